@@ -14,6 +14,7 @@ func seeds() []string {
 		`SELECT E'\x41\u00e9', U&'\0041', $a$b$a$, x'00', 1.5e3BD, "a""b", 'c\'' FROM t; SELECT $1`,
 		"SELECT f(a, x -> x[1:2].y) OVER (ROWS 1 PRECEDING), INTERVAL '1-2' YEAR TO MONTH, a::map<int,array<int>>",
 		"WITH c AS (VALUES 1) (TABLE c) UNION SELECT * FROM (a JOIN b USING (k)) j, 'p' GROUP BY CUBE (a) LIMIT 1",
+		"--;", "----\x16e",
 	}
 	for _, all := range []cases{definitions, changes, utilities} {
 		for text := range all {

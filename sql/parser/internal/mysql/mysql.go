@@ -48,6 +48,8 @@ func (s *source) parse() tidb.StmtNode {
 		panic(s.syntaxError(err))
 	case len(warnings) > 0: // TiDB leaves such a clause out of its tree
 		panic(sqlerr.Unsupported("a clause of this statement").WithDetail("%v", warnings[0]).At(s.start()))
+	case len(statements) == 0: // two minus signs that end a statement's text are a comment
+		panic(s.endedEarly())
 	}
 	return statements[0]
 }
@@ -67,10 +69,14 @@ func (s *source) syntaxError(err error) *sqlerr.Error {
 	}
 	at := s.indexAt(sqlerr.Pos(len(s.text) - unread + 1))
 	if at == len(s.tokens) {
-		return sqlerr.New(sqlerr.SyntaxError, "syntax error at end of input").At(sqlerr.Pos(len(s.text) + 1))
+		return s.endedEarly()
 	}
 	token := s.tokens[at]
 	return lexer.ErrorNear("syntax error", s.text[token.Start:token.End]).At(token.Pos())
+}
+
+func (s *source) endedEarly() *sqlerr.Error {
+	return sqlerr.New(sqlerr.SyntaxError, "syntax error at end of input").At(sqlerr.Pos(len(s.text) + 1))
 }
 
 // translator is the state of one translation.
