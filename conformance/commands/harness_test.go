@@ -30,26 +30,7 @@ const (
 var binary string
 
 func TestMain(m *testing.M) {
-	if err := buildAndRun(m); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-}
-
-func buildAndRun(m *testing.M) error {
-	folder, err := os.MkdirTemp("", "tarn-commands")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(folder) }()
-	binary = filepath.Join(folder, "tarn")
-	stamps := "-ldflags=-X main.version=" + version + " -X main.commit=" + commit
-	build := exec.Command("go", "build", "-pgo=off", stamps, "-o", binary, "../../cmd/tarn")
-	if output, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("building tarn: %w\n%s", err, output)
-	}
-	m.Run()
-	return nil
+	peers.RunWithTarn(m, &binary, "-ldflags=-X main.version="+version+" -X main.commit="+commit)
 }
 
 func must(t *testing.T, err error) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,24 +24,7 @@ import (
 var binary string
 
 func TestMain(m *testing.M) {
-	if err := buildAndRun(m); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-}
-
-func buildAndRun(m *testing.M) error {
-	folder, err := os.MkdirTemp("", "tarn-faults")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(folder) }()
-	binary = filepath.Join(folder, "tarn")
-	if output, err := exec.Command("go", "build", "-pgo=off", "-o", binary, "../../cmd/tarn").CombinedOutput(); err != nil {
-		return fmt.Errorf("building tarn: %w\n%s", err, output)
-	}
-	m.Run()
-	return nil
+	peers.RunWithTarn(m, &binary)
 }
 
 // server is a tarn process, which can be killed and started again.

@@ -2,14 +2,32 @@ package peers
 
 import (
 	"context"
+	"log"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/jackc/pgx/v5/pgconn"
 )
+
+// RunWithTarn is a TestMain. It builds tarn with the given flags, sets *program to its path, and runs the tests.
+func RunWithTarn(tests interface{ Run() int }, program *string, flags ...string) {
+	folder, err := os.MkdirTemp("", "tarn-program")
+	if err != nil {
+		log.Panic(err)
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	*program = filepath.Join(folder, "tarn")
+	// A profile would have every package compiled once more.
+	args := slices.Concat([]string{"build", "-pgo=off", "-o", *program}, flags, []string{"github.com/tarn-sql/tarn/cmd/tarn"})
+	if output, err := exec.Command("go", args...).CombinedOutput(); err != nil {
+		log.Panicf("building tarn: %v\n%s", err, output)
+	}
+	tests.Run()
+}
 
 // Tarn starts a built tarn on an empty data folder. The user's own TARN_* variables do not reach it.
 func Tarn(t Owner, program string, flags ...string) *Server {
