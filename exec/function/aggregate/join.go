@@ -94,10 +94,8 @@ func (g *joined) begin(start int) {
 
 func (j *joiner) keep(into *joined, text []byte) error {
 	j.bytes += int64(cap(text) - cap(into.text))
-	if into.text = text; len(text)-into.start > vector.MaxValueBytes {
-		return column.CheckRoom(vector.New(types.Text), len(text))
-	}
-	return nil
+	into.text = text
+	return column.CheckLength(len(text) - into.start)
 }
 
 func (j *joiner) UpdateOne(group uint32, rows int, args []*vector.Vector) error {

@@ -11,17 +11,18 @@ import (
 
 // CheckRoom refuses to let the next row of out, a vector of bytes, grow to the given length if it may not.
 func CheckRoom(out *vector.Vector, length int) error {
-	if length > vector.MaxValueBytes || len(out.Buffer())+length > vector.MaxBatchBytes {
-		return tooLong(length)
+	if length <= vector.MaxValueBytes && len(out.Buffer())+length > vector.MaxBatchBytes {
+		return sqlerr.New(sqlerr.ProgramLimitExceeded, "a batch of values takes more than %d bytes", vector.MaxBatchBytes)
 	}
-	return nil
+	return CheckLength(length)
 }
 
-func tooLong(length int) error {
+// CheckLength refuses a value of the given length if that is too long.
+func CheckLength(length int) error {
 	if length > vector.MaxValueBytes {
 		return sqlerr.New(sqlerr.ProgramLimitExceeded, "a value would take more than %d bytes", vector.MaxValueBytes)
 	}
-	return sqlerr.New(sqlerr.ProgramLimitExceeded, "a batch of values takes more than %d bytes", vector.MaxBatchBytes)
+	return nil
 }
 
 // Writer builds the rows of a vector of bytes piece by piece. It takes no piece that would pass a limit, and its kernel
