@@ -25,6 +25,8 @@ type collector struct {
 	kept []plan.Expr // the arguments and sort keys, each once, but for constants
 	from picker      // picks those from all
 	rows *groupedRows
+	// repeats is set for DISTINCT.
+	repeats *repeatFilter
 }
 
 func newCollector(call plan.AggregateCall, implementation *function.Overload, description function.Call) *collector {
@@ -34,16 +36,27 @@ func newCollector(call plan.AggregateCall, implementation *function.Overload, de
 			c.kept, c.from.indexes = append(c.kept, e), append(c.from.indexes, i)
 		}
 	}
-	c.rows = newGroupedRows(plan.TypesOf(c.kept), call.Distinct)
+	if c.rows = newGroupedRows(plan.TypesOf(c.kept)); call.Distinct {
+		c.repeats = newRepeatFilter(plan.TypesOf(c.kept))
+	}
 	return c
 }
 
 func (c *collector) Grow(groups int) { c.rows.grow(groups) }
 
-func (c *collector) Size() int64 { return c.rows.size() }
+func (c *collector) Size() int64 {
+	if c.repeats != nil {
+		return c.rows.size() + c.repeats.size()
+	}
+	return c.rows.size()
+}
 
 func (c *collector) Update(groups []uint32, args []*vector.Vector) error {
-	c.rows.add(groups, c.from.whole(&vector.Batch{Rows: len(groups), Columns: args}))
+	rows := c.from.whole(&vector.Batch{Rows: len(groups), Columns: args})
+	if c.repeats != nil {
+		groups, rows = c.repeats.thin(groups, rows, c.rows.size())
+	}
+	c.rows.add(groups, rows)
 	return nil
 }
 
@@ -52,7 +65,9 @@ func (c *collector) UpdateOne(group uint32, rows int, args []*vector.Vector) err
 }
 
 func (c *collector) Merge(other function.Accumulator, from, into []uint32) error {
-	c.rows.merge(other.(*collector).rows, from, into)
+	if c.rows.merge(other.(*collector).rows, from, into); c.repeats != nil {
+		c.repeats.missed = true
+	}
 	return nil
 }
 
@@ -88,7 +103,12 @@ func (c *collector) Finish(from, to int, out *vector.Vector) error {
 }
 
 // compute gives the results of the groups that end at the given rows.
-func (c *collector) compute(rows *vector.Batch, ends []int, out *vector.Vector) error {
+func (c *collector) compute(rows *vector.Batch, ends []int, out *vector.Vector) (err error) {
+	if c.repeats != nil && c.repeats.missed {
+		if rows, err = withoutRepeats(rows, ends); err != nil {
+			return err
+		}
+	}
 	var picks []uint32
 	if len(c.call.Order) > 0 {
 		keys := orderKeys(c.columns(rows, plan.SortExprs(c.call.Order)), c.call.Order)
@@ -152,7 +172,18 @@ func (c *collector) columns(rows *vector.Batch, exprs []plan.Expr) []*vector.Vec
 // groupsEnding returns the group of each row, given where each group ends.
 func groupsEnding(ends []int) (groups []uint32) {
 	for group, end := range ends {
-		groups = appendRepeated(groups, uint32(group), end-len(groups))
+		for groups = slices.Grow(groups, end-len(groups)); len(groups) < end; {
+			groups = append(groups, uint32(group))
+		}
 	}
 	return groups
+}
+
+func numbersOf(groups []uint32) *vector.Vector {
+	column := vector.New(types.Integer)
+	numbers := vector.Resize[int32](column, len(groups))
+	for i, group := range groups {
+		numbers[i] = int32(group)
+	}
+	return column
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tarn-sql/tarn/exec/internal/hashtable"
 	"github.com/tarn-sql/tarn/sql/types"
 	"github.com/tarn-sql/tarn/storage/vector"
 )
@@ -26,9 +25,6 @@ type groupedRows struct {
 	latest  []uint32 // one more than the index of each group's latest run, or 0
 	bytes   int64    // of the rows in runs
 
-	// distinct, if set, has each row after its group's number, and its keys are the only block.
-	distinct *hashtable.Groups
-
 	sealing    sync.Mutex // several partitions merge from one worker's table at once
 	open       *vector.Batch
 	openGroups []uint32
@@ -45,12 +41,8 @@ type block struct {
 	rowBytes int64
 }
 
-func newGroupedRows(columns []types.Type, distinct bool) *groupedRows {
-	g := &groupedRows{columns: columns, open: vector.NewBatch(columns)}
-	if distinct {
-		g.distinct = hashtable.NewGroups(append([]types.Type{types.Integer}, columns...))
-	}
-	return g
+func newGroupedRows(columns []types.Type) *groupedRows {
+	return &groupedRows{columns: columns, open: vector.NewBatch(columns)}
 }
 
 func (g *groupedRows) grow(groups int) {
@@ -58,44 +50,14 @@ func (g *groupedRows) grow(groups int) {
 }
 
 func (g *groupedRows) size() int64 {
-	size := int64(runBytes*cap(g.runs)+4*(cap(g.latest)+cap(g.openGroups)+cap(g.places))) + g.open.Size()
-	if g.distinct != nil {
-		size += g.distinct.Size()
-	}
-	return size + g.bytes
+	return int64(runBytes*cap(g.runs)+4*(cap(g.latest)+cap(g.openGroups)+cap(g.places))) + g.open.Size() + g.bytes
 }
 
 func (g *groupedRows) add(groups []uint32, rows *vector.Batch) {
-	if g.distinct != nil {
-		g.addDistinct(groups, rows)
-		return
-	}
 	g.open.AppendAll(rows)
 	if g.openGroups = append(g.openGroups, groups...); g.open.Rows >= blockRows || g.open.Rows*g.open.RowBytes() >= blockBytes {
 		g.seal()
 	}
-}
-
-func (g *groupedRows) addDistinct(groups []uint32, rows *vector.Batch) {
-	known := g.distinct.Len()
-	g.distinct.Assign(append([]*vector.Vector{numbersOf(groups)}, rows.Columns...), make([]uint32, len(groups)))
-	keys := g.distinct.Keys().Columns
-	all := &block{Batch: vector.Batch{Columns: keys[1:]}}
-	if len(g.runs) > 0 {
-		all = g.runs[0].block
-	}
-	for i, group := range vector.Values[int32](keys[0])[known:] {
-		g.link(uint32(group), run{block: all, from: uint32(known + i), to: uint32(known + i + 1)})
-	}
-}
-
-func numbersOf(groups []uint32) *vector.Vector {
-	column := vector.New(types.Integer)
-	numbers := vector.Resize[int32](column, len(groups))
-	for i, group := range groups {
-		numbers[i] = int32(group)
-	}
-	return column
 }
 
 // link puts a run at the end of a group.
@@ -158,29 +120,12 @@ func (g *groupedRows) merge(other *groupedRows, from, into []uint32) {
 	g.seal()
 	other.seal()
 	var runs []run
-	var labels []uint32
 	for i, group := range from {
-		start := len(runs)
-		if runs = other.runsOf(runs, group); g.distinct != nil {
-			labels = appendRepeated(labels, into[i], rowsIn(runs[start:]))
-			continue
-		}
+		runs = other.runsOf(runs[:0], group)
 		for _, r := range runs {
 			g.link(into[i], r)
 		}
-		runs = runs[:0]
 	}
-	if len(labels) > 0 {
-		g.addDistinct(labels, g.gather(runs))
-	}
-}
-
-func appendRepeated(labels []uint32, label uint32, n int) []uint32 {
-	labels = slices.Grow(labels, n)
-	for range n {
-		labels = append(labels, label)
-	}
-	return labels
 }
 
 func rowsIn(runs []run) (rows int) {
