@@ -58,6 +58,7 @@ func conflicts(t *testing.T, l lake) {
 		{"DELETE FROM t WHERE id > 3", appendRow},
 		{"INSERT OVERWRITE t VALUES (7, 0, 'x')", appendRow},
 		{"CREATE OR REPLACE TABLE t AS SELECT * FROM t", appendRow},
+		{"CREATE OR REPLACE TABLE t AS SELECT 1 AS id, 100 AS x, 200 AS n", "ALTER TABLE t RENAME p TO x"},
 		{updateRow, "TRUNCATE t"},
 		{appendRow, "CREATE OR REPLACE TABLE t AS SELECT 'a' AS id, 'b' AS n"},
 		{appendRow, "DROP TABLE t; CREATE TABLE t (id int, n int, p text)"},

@@ -106,15 +106,17 @@ func (st *statement) replace(name metastore.Name, definition define.Table) error
 	if definition.Location != "" {
 		definition.Location = st.absolutePath(definition.Location)
 	}
+	redefine, err := define.Change(read.Metadata, func(current icebergtable.Metadata) ([]icebergtable.Update, error) {
+		return define.Replace(current, definition)
+	})
+	if err != nil {
+		return err
+	}
 	err = st.transaction.Change(st.ctx, name, func(ctx context.Context, draft *commit.Draft) error {
 		if draft.Table != read && headOf(draft.Table) != headOf(read) {
 			return commit.Conflict(read, "another writer changed its rows")
 		}
-		updates, err := define.Replace(draft.Table.Metadata, definition)
-		if err != nil {
-			return err
-		}
-		return draft.Update(ctx, updates...)
+		return redefine(ctx, draft)
 	})
 	if err != nil {
 		return err

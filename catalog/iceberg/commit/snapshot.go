@@ -71,7 +71,8 @@ type NextSnapshot struct {
 	icebergtable.Snapshot
 }
 
-// BeginSnapshot starts the snapshot that will follow the head of a branch.
+// BeginSnapshot starts the snapshot that will follow the head of a branch. Each attempt draws a new id, by which the
+// transaction's later changes tell that they no longer follow what they read.
 func BeginSnapshot(draft *Draft, branch string) (*NextSnapshot, error) {
 	parent, err := Head(draft.Table, branch)
 	if err != nil {
