@@ -91,7 +91,7 @@ func (r *resolver) splitSelector(name ast.Name) (stored metastore.Name, selector
 	}
 	stored, _, err = r.lookup(name, r.searchPath)
 	selects := isMetadataTable(last.Name) || slices.ContainsFunc(selectorPrefixes, func(prefix string) bool {
-		return strings.HasPrefix(last.Name, prefix)
+		return strings.HasPrefix(last.Name, prefix) && last.Name != prefix
 	})
 	if sqlerr.Is(err, sqlerr.UndefinedTable) && len(name) > 1 && selects {
 		stored, _, err = r.lookup(name[:len(name)-1], r.searchPath)
@@ -123,12 +123,15 @@ func (r *resolver) selected(t *table.Table, selector string, version types.Value
 		}
 		return t.AtTime(at * 1000)
 	}
-	for _, prefix := range selectorPrefixes {
-		if rest, ok := strings.CutPrefix(selector, prefix); ok {
-			version = types.NewText(rest)
+	if digits, ok := strings.CutPrefix(selector, "snapshot_id_"); ok {
+		id, err := strconv.ParseInt(digits, 10, 64)
+		if err != nil {
+			return nil, sqlerr.New(sqlerr.InvalidParameterValue, "%q is not the id of a snapshot", digits)
 		}
+		return t.AtSnapshot(id)
 	}
-	return r.version(t, version)
+	_, ref, _ := strings.Cut(selector, "_")
+	return t.AtRef(ref)
 }
 
 // version returns a table as of a time, a snapshot id or a ref's name, or as it is now if that is NULL.

@@ -67,6 +67,9 @@ func (in *Invocation) unregister() error {
 	if err != nil {
 		return err
 	}
+	if _, ok := in.host.Transaction.Published(found.Version.Table); !ok {
+		return sqlerr.Unsupported("unregistering a temporary table, or one with uncommitted changes,")
+	}
 	pointer, err := in.host.Transaction.Lookup(in.host.Ctx, found.Name)
 	if err != nil {
 		return err
