@@ -43,7 +43,16 @@ func (p *planner) sort(n *plan.Sort, needed plan.ColumnSet) operator.Stream {
 	return p.stream(sort, columns)
 }
 
+// onlyNumbers reports whether a window is just row_number() OVER ().
+func onlyNumbers(n *plan.Window) bool {
+	return len(n.Partition)+len(n.Order) == 0 && len(n.Calls) == 1 && n.Calls[0].Function.Declared().Name == "row_number"
+}
+
 func (p *planner) window(n *plan.Window, needed plan.ColumnSet) operator.Stream {
+	if onlyNumbers(n) {
+		input := p.exactly(n.Input, needed.Filter(n.Input.Output()))
+		return p.stream(&operator.Number{Input: input}, append(slices.Clip(input.Columns), n.Calls[0].Column))
+	}
 	in := keeping(n.Input, needed)
 	op := &operator.Window{Partition: in.columns(n.Partition), Order: in.keys(n.Order), RankLimit: int(n.RankLimit)}
 	bound := func(bound *plan.Bound) (key plan.Expr) {

@@ -12,6 +12,7 @@ import (
 	"github.com/tarn-sql/tarn/exec/pipeline"
 	"github.com/tarn-sql/tarn/sql/plan"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
+	"github.com/tarn-sql/tarn/sql/types"
 	"github.com/tarn-sql/tarn/storage/scan"
 )
 
@@ -179,7 +180,7 @@ func (p *planner) unnest(n *plan.Unnest, needed plan.ColumnSet) operator.Stream 
 	input := p.lower(n.Input, with(needed, lists...))
 	columns, keep := kept(input.Columns, needed)
 	if ordinality == nil {
-		ordinality = plan.NewColumn("ordinality", plan.BigInt(0).Type())
+		ordinality = plan.NewColumn("ordinality", types.BigInt)
 	}
 	columns = append(append(columns, plan.Assigned(n.Elements)...), ordinality)
 	return p.stream(&operator.Unnest{Input: input, Keep: keep, Lists: lists, Outer: n.Outer}, columns)

@@ -29,6 +29,9 @@ func (x *Execution) InOrder(push Push) *Sink {
 	return sink
 }
 
+// Ordered reports whether the sink keeps the order of the rows.
+func (s *Sink) Ordered() bool { return s.order != nil }
+
 // After returns a sink that puts rows through a streaming operator on their way to s.
 func (s *Sink) After(open func(next Push) (Push, error)) *Sink {
 	return &Sink{pushes: make([]Push, len(s.pushes)), order: s.order, open: func(worker int) (Push, error) {

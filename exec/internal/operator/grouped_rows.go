@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// A block is put in order while it is still in the cache.
+	// A block is put in order while it is still in the cache, unless it must be larger to give many groups long runs.
 	blockRows  = 32 << 10
 	blockBytes = 1 << 20
 	// longRun is the length from which copying a run beats picking its rows.
@@ -55,7 +55,9 @@ func (g *groupedRows) size() int64 {
 
 func (g *groupedRows) add(groups []uint32, rows *vector.Batch) {
 	g.open.AppendAll(rows)
-	if g.openGroups = append(g.openGroups, groups...); g.open.Rows >= blockRows || g.open.Rows*g.open.RowBytes() >= blockBytes {
+	g.openGroups = append(g.openGroups, groups...)
+	scale := 1 + len(g.latest)*longRun/blockRows
+	if g.open.Rows >= scale*blockRows || g.open.Rows*g.open.RowBytes() >= scale*blockBytes {
 		g.seal()
 	}
 }
