@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tarn-sql/tarn/sql/ast"
+	"github.com/tarn-sql/tarn/sql/overload"
 	"github.com/tarn-sql/tarn/sql/plan"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/sql/types"
@@ -13,15 +14,7 @@ const inAggregate = "the arguments of another aggregate"
 
 // aggregate binds an aggregate call to the column that will hold its result.
 func (b *Binder) aggregate(call *ast.Call, s *scope) plan.Expr {
-	bound := b.aggregateCall(call, s.in(inAggregate, 0))
-	if call.IgnoreNulls && len(bound.Args) > 0 {
-		present := plan.Not(plan.IsNull(bound.Args[0]))
-		if bound.Filter != nil {
-			present = plan.And(bound.Filter, present)
-		}
-		bound.Filter = present
-	}
-	return b.addAggregate(bound, s, call.Pos)
+	return b.addAggregate(b.aggregateCall(call, s.in(inAggregate, 0)), s, call.Pos)
 }
 
 // addAggregate has the query that a call aggregates compute it, and returns its result.
@@ -71,11 +64,16 @@ func (b *Binder) aggregateCall(call *ast.Call, s *scope) plan.AggregateCall {
 		args = b.mysqlAggregated(name, call.Pos, args)
 	}
 	choice := b.choose(name, args, call.Pos)
+	declared := choice.Function.Declared()
+	if declared.Class == overload.Window && (call.Filter != nil || call.Distinct || len(call.WithinGroup) > 0) {
+		panic(sqlerr.Unsupported("FILTER, DISTINCT or WITHIN GROUP for the window function %s", name).At(call.Pos))
+	}
 	bound := plan.AggregateCall{
 		Function: choice.Function, Args: b.convertAll(args, choice.Params, call.Pos), Distinct: call.Distinct, Order: order,
 	}
+	needsOwnOrder := declared.Sorted && (len(order) == 0 || !plan.Equal(order[0].Expr, written[0]))
 	// PostgreSQL finds distinct values by sorting, and queries count on that order in the lists that it makes.
-	if len(order) == 0 && (choice.Function.Declared().Sorted || call.Distinct && (name == "array_agg" || name == "string_agg")) {
+	if needsOwnOrder || len(order) == 0 && call.Distinct && (name == "array_agg" || name == "string_agg") {
 		bound.Order = []plan.SortKey{{Expr: bound.Args[0]}}
 	}
 	for _, key := range order {
@@ -84,11 +82,24 @@ func (b *Binder) aggregateCall(call *ast.Call, s *scope) plan.AggregateCall {
 				"in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list")
 		}
 	}
-	if call.Filter != nil {
-		bound.Filter = b.condition(call.Filter, s.in("FILTER", 0))
-	}
+	bound.Filter = b.countedRows(call, bound, s)
 	bound.Column = plan.NewColumn(bound.String(), choice.Result)
 	return bound
+}
+
+// countedRows returns the condition that FILTER and IGNORE NULLS put on an aggregate's rows, or nil.
+func (b *Binder) countedRows(call *ast.Call, bound plan.AggregateCall, s *scope) plan.Expr {
+	var conditions []plan.Expr
+	if call.Filter != nil {
+		conditions = append(conditions, b.condition(call.Filter, s.in("FILTER", 0)))
+	}
+	if call.IgnoreNulls && len(bound.Args) > 0 && bound.Function.Declared().Class == overload.Aggregate {
+		conditions = append(conditions, plan.Not(plan.IsNull(bound.Args[0])))
+	}
+	if conditions == nil {
+		return nil
+	}
+	return plan.And(conditions...)
 }
 
 // countOfRows binds Spark's count(DISTINCT a, b), which counts the rows where none of them is NULL.

@@ -135,6 +135,9 @@ func (b *Binder) choose(name string, exprs []plan.Expr, pos sqlerr.Pos) overload
 	if !ok {
 		panic(b.undefinedFunction(name, exprs).At(pos))
 	}
+	if slices.Contains(orderingFunctions, name) {
+		checkOrdered(pos, exprs...)
+	}
 	return choice
 }
 

@@ -25,7 +25,7 @@ func (b *Binder) convert(e plan.Expr, t types.Type, pos sqlerr.Pos) plan.Expr {
 		return converted
 	}
 	cast := &plan.Apply{Op: plan.OpCast, Args: []plan.Expr{e}, Result: t}
-	if t.IsInteger() {
+	if t.IsInteger() || t.IsNested() || e.Type().IsFloat() && t.IsNumber() && !t.IsFloat() {
 		cast.Rounding = roundings[b.Dialect]
 	}
 	constant, ok := e.(*plan.Constant)
@@ -137,14 +137,25 @@ func (b *Binder) cast(e *ast.Cast, s *scope) plan.Expr {
 	} else {
 		operand = b.convert(operand, t, ast.Position(e.Operand))
 	}
+	return b.limited(operand, e.Type, e.Pos)
+}
+
+// limited cuts a value to the length or the precision that its type was named with.
+func (b *Binder) limited(operand plan.Expr, name *ast.TypeName, pos sqlerr.Pos) plan.Expr {
+	t := operand.Type()
 	switch {
+	case t.Kind == types.KindList && name.Elem != nil:
+		element := plan.NewColumn("element", t.Element())
+		if cut := b.limited(element, name.Elem, pos); cut != plan.Expr(element) {
+			return forEach(operand, element, cut)
+		}
 	case t.Equal(types.Char):
 		return plan.Cast(b.builder().Call("left", operand, plan.BigInt(1)), t)
-	case len(e.Type.Args) != 1:
+	case len(name.Args) != 1:
 	case t.Kind == types.KindText && !b.lenient():
-		return b.builder().Call("left", operand, plan.Literal(types.NewInt(types.Integer, int64(e.Type.Args[0]))))
-	case (t.Kind == types.KindTime || t.Kind == types.KindTimestamp || t.Kind == types.KindTimestampTZ) && e.Type.Args[0] < 6:
-		return b.roundSeconds(operand, e.Type.Args[0], e.Pos)
+		return b.builder().Call("left", operand, plan.Literal(types.NewInt(types.Integer, int64(name.Args[0]))))
+	case (t.Kind == types.KindTime || t.Kind == types.KindTimestamp || t.Kind == types.KindTimestampTZ) && name.Args[0] < 6:
+		return b.roundSeconds(operand, name.Args[0], pos)
 	}
 	return operand
 }

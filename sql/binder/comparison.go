@@ -63,10 +63,17 @@ func (b *Binder) compare(op string, left, right []plan.Expr, pos sqlerr.Pos) pla
 
 // checkOrdered refuses jsonb, whose text does not sort as its values do in PostgreSQL.
 func checkOrdered(pos sqlerr.Pos, exprs ...plan.Expr) {
-	if slices.ContainsFunc(plan.TypesOf(exprs), types.JSONB.Equal) {
+	if slices.ContainsFunc(plan.TypesOf(exprs), holdsJSONB) {
 		panic(sqlerr.Unsupported("ordering jsonb").WithHint("Cast the value to a number or to text.").At(pos))
 	}
 }
+
+func holdsJSONB(t types.Type) bool {
+	return t.Equal(types.JSONB) || slices.ContainsFunc(t.Fields, func(field types.Field) bool { return holdsJSONB(field.Type) })
+}
+
+// orderingFunctions compare their arguments, or the elements of those, for order.
+var orderingFunctions = []string{"min", "max", "greatest", "least", "array_sort", "sort_array", "array_min", "array_max"}
 
 // compared returns e in the form in which equal values are alike: jsonb keeps the digits that a number was written with.
 func (b *Binder) compared(e plan.Expr, pos sqlerr.Pos) plan.Expr {
@@ -78,7 +85,7 @@ func (b *Binder) compared(e plan.Expr, pos sqlerr.Pos) plan.Expr {
 
 func (b *Binder) spreadRow(row []plan.Expr) []plan.Expr {
 	if len(row) == 1 && row[0].Type().Kind == types.KindStruct {
-		return relation{columns: b.structFields(row[0])}.exprs()
+		return b.fieldValues(row[0])
 	}
 	return row
 }

@@ -56,7 +56,7 @@ func (b *Binder) group(input plan.Node, s *scope) plan.Node {
 	if b.mysql() && len(sets) == 1 && len(g.keys) > 0 {
 		g.unkeyed = aggregate
 	}
-	rewritten := map[plan.Expr]plan.Expr{} // a subquery equals only itself, so one that two clauses name must stay one
+	rewritten := map[plan.Expr]plan.Expr{} // a volatile subquery equals only itself, so one that two clauses name must stay one
 	for _, e := range k.groupedExprs() {
 		if rewritten[*e] == nil {
 			rewritten[*e] = g.rewrite(*e)
@@ -74,13 +74,17 @@ func (g *grouper) unnestKeys(input plan.Node) plan.Node {
 	later, used := &g.scope.block.unnest, plan.SetOf(plan.Used(g.keys...))
 	early := &plan.Unnest{Input: input, Outer: later.Outer}
 	later.Elements = slices.DeleteFunc(later.Elements, func(element plan.Assignment) bool {
-		if used[element.Column] {
+		isKey := used[element.Column] || used[later.Ordinality]
+		if isKey {
 			early.Elements = append(early.Elements, element)
 		}
-		return used[element.Column]
+		return isKey
 	})
 	if len(early.Elements) == 0 {
 		return input
+	}
+	if len(later.Elements) == 0 {
+		early.Ordinality, later.Ordinality = later.Ordinality, nil
 	}
 	return early
 }

@@ -68,7 +68,8 @@ func (b *Binder) quantified(e *ast.Quantified, s *scope) plan.Expr {
 	if list.Type().Kind != types.KindList {
 		fail(e.Pos, sqlerr.WrongObjectType, "op ANY/ALL (array) requires array on right side")
 	}
-	if items := b.constantItems(list, e.Pos); len(items) > 0 && op == plan.Equals && e.Op != op == e.All {
+	isIn := e.Op == "=" && !e.All || e.Op == "<>" && e.All
+	if items := b.constantItems(list); isIn && len(items) > 0 {
 		return negate(b.inConstants(left, items, e.Pos))
 	}
 	return negate(let(left, func(left plan.Expr) plan.Expr {
@@ -81,12 +82,16 @@ func (b *Binder) quantified(e *ast.Quantified, s *scope) plan.Expr {
 }
 
 // constantItems returns the elements of a list that is the same for every row, or nil.
-func (b *Binder) constantItems(list plan.Expr, pos sqlerr.Pos) []plan.Expr {
+func (b *Binder) constantItems(list plan.Expr) []plan.Expr {
 	if len(plan.Used(list)) > 0 || plan.HasSubquery(list) || plan.IsVolatile(list) {
 		return nil
 	}
+	value, err := b.Evaluator.Evaluate(list)
+	if err != nil {
+		return nil // it fails only if a row reaches it
+	}
 	var items []plan.Expr
-	for _, item := range b.evaluate(list, pos).Items() {
+	for _, item := range value.Items() {
 		items = append(items, plan.Literal(item))
 	}
 	return items

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tarn-sql/tarn/sql/ast"
 	"github.com/tarn-sql/tarn/sql/plan"
-	"github.com/tarn-sql/tarn/sql/types"
 )
 
 // wholeRow binds the name of a table as a struct of its columns, or returns nil if there is no such table.
@@ -17,12 +16,8 @@ func (b *Binder) wholeRow(ref *ast.ColumnRef, s *scope) plan.Expr {
 	if s == nil {
 		return nil
 	}
-	var args []plan.Expr
 	columns := b.star(&ast.Star{Qualifier: ref.Name, Pos: ref.Pos}, s)
-	for _, column := range columns {
-		args = append(args, plan.Literal(types.NewText(column.name)), column.expr)
-	}
-	row := b.call("named_struct", ref.Pos, args...)
+	row := b.structOf(columns, ref.Pos)
 	if columns[0].padding == nil {
 		return row
 	}

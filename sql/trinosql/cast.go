@@ -66,9 +66,9 @@ func numberTemplate(from, to types.Type, rounding types.Rounding) string {
 		return "CAST(CAST(" + halfToEven + " AS bigint) AS $T)"
 	case to.IsInteger() && from.IsFloat():
 		return "CAST(CAST($1 AS bigint) AS $T)"
-	case to.Kind == types.KindDecimal && from.Kind == types.KindDouble: // only the digits that every double has right
+	case to.Kind == types.KindDecimal && from.Kind == types.KindDouble && rounding == types.RoundNearest: // only the digits that every double has right
 		return "CAST(IF($1 IS NOT NULL, format('%.14e', $1)) AS $T)"
-	case to.Kind == types.KindDecimal && from.Kind == types.KindReal:
+	case to.Kind == types.KindDecimal && from.Kind == types.KindReal && rounding == types.RoundNearest:
 		return "CAST(IF($1 IS NOT NULL, format('%.5e', $1)) AS $T)"
 	}
 	return plainCast

@@ -20,6 +20,8 @@ var numberTwins = map[string]twin{
 	"+(numeric, numeric)": numericOperator, "-(numeric, numeric)": numericOperator, "*(numeric, numeric)": numericOperator,
 	"/(numeric, numeric)": numericOperator, "%(numeric, numeric)": numericOperator,
 	"spark /(any, any)": nullForZero, "spark %(any, any)": nullForZero,
+	"trino /(any, any)": operator, "trino /(numeric, numeric)": numericOperator,
+	"trino %(any, any)": operator, "trino %(numeric, numeric)": numericOperator,
 	"div(int, int)": as("($1 / $2)"), "spark div(int, int)": as("($1 / nullif($2, 0))"),
 	"pmod(int, int)": as("IF($1 % nullif($2, 0) < 0 AND $2 > 0, $1 % $2 + $2, $1 % nullif($2, 0))"),
 
@@ -45,6 +47,8 @@ var numberTwins = map[string]twin{
 	"ln(double)": logarithm("ln"), "log10(double)": logarithm("log10"), "log(double)": logarithm("log10"),
 	"spark ln(double)": as("IF(NOT ($1 <= 0), ln($1))"), "spark log(double)": as("IF(NOT ($1 <= 0), ln($1))"),
 	"spark log10(double)": as("IF(NOT ($1 <= 0), log10($1))"),
+	"spark sqrt(double)": same, "spark exp(double)": same, "spark power(double, double)": same,
+	"trino ln(double)": same, "trino log10(double)": same,
 
 	"sin(double)": same, "cos(double)": same, "tan(double)": same, "atan(double)": same, "atan2(double, double)": same,
 	"tanh(double)": same, "degrees(double)": same, "radians(double)": same,

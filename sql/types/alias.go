@@ -61,7 +61,7 @@ var (
 	OIDVector    = List(OID).as(aliasOIDVector)
 )
 
-// JSONB is JSON whose text is in one normal form, so that equal documents are equal bytes.
+// JSONB is JSON whose text is in one normal form, so that equal documents differ at most in their numbers' scale.
 var JSONB = JSON.as(aliasJSONB)
 
 func (t Type) as(alias Alias) Type {

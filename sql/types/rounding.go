@@ -1,6 +1,6 @@
 package types
 
-// Rounding says how a cast to an integer drops a fraction.
+// Rounding says how a cast to an integer drops a fraction, and whose rule takes a float to a decimal.
 type Rounding uint8
 
 // The roundings.
