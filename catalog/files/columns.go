@@ -79,7 +79,8 @@ func (s *source) add(c column) { s.columns = append(s.columns, c) }
 
 // addHidden gives way to a column of the same name.
 func (s *source) addHidden(c column) {
-	if c.Hidden = true; s.find(c.Name) < 0 {
+	c.Hidden = true
+	if s.find(c.Name) < 0 {
 		s.add(c)
 	}
 }

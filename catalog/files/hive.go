@@ -1,15 +1,12 @@
 package files
 
 import (
-	"net/url"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tarn-sql/tarn/sql/types"
+	"github.com/tarn-sql/tarn/storage/objstore"
 )
-
-const hiveNull = "__HIVE_DEFAULT_PARTITION__"
 
 // partitionTypes are tried in order. Values that fit none of them are text.
 var partitionTypes = []types.Type{types.BigInt, types.Date, types.Timestamp}
@@ -25,30 +22,16 @@ type partition struct {
 func findPartitions(members []member) []partition {
 	var partitions []partition
 	for i, m := range members {
-		folders := strings.Split(m.path, "/")
-		for _, folder := range folders[:len(folders)-1] {
-			key, text, ok := strings.Cut(folder, "=")
-			if !ok || key == "" {
-				continue
-			}
-			key = unescape(key)
+		for key, text := range objstore.HiveFolders(m.path) {
 			at := slices.IndexFunc(partitions, func(p partition) bool { return strings.EqualFold(p.name, key) })
 			if at < 0 {
 				at = len(partitions)
 				partitions = append(partitions, partition{name: key, texts: make([]*string, len(members))})
 			}
-			partitions[at].texts[i] = new(unescape(text))
+			partitions[at].texts[i] = &text
 		}
 	}
 	return partitions
-}
-
-// unescape leaves alone a name that is not validly escaped, such as 100%.
-func unescape(name string) string {
-	if unescaped, err := url.PathUnescape(name); err == nil && utf8.ValidString(unescaped) {
-		return unescaped
-	}
-	return name
 }
 
 func (p partition) column() column {
@@ -67,7 +50,7 @@ func (p partition) valuesAs(t types.Type) ([]types.Value, bool) {
 	values := make([]types.Value, len(p.texts))
 	for i, text := range p.texts {
 		switch {
-		case text == nil || *text == hiveNull:
+		case text == nil || *text == objstore.HiveNull:
 			values[i] = types.Null(t)
 		case t.Kind == types.KindText:
 			values[i] = types.NewText(*text)

@@ -7,17 +7,13 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/sql/types"
 	"github.com/tarn-sql/tarn/storage/objstore"
+	"github.com/tarn-sql/tarn/storage/parallel"
 	"github.com/tarn-sql/tarn/storage/parquet/reader"
 	"github.com/tarn-sql/tarn/storage/scan"
 )
-
-// concurrentOpens hides the latency of a remote store.
-const concurrentOpens = 16
 
 // Opener opens raw files.
 type Opener struct {
@@ -64,37 +60,17 @@ func (o Opener) find(ctx context.Context, patterns []string) ([]objstore.Info, e
 	if len(patterns) == 0 {
 		return nil, sqlerr.New(sqlerr.InvalidParameterValue, "the list of files is empty")
 	}
-	matches := make([][]objstore.Info, len(patterns))
-	err := concurrently(ctx, len(patterns), func(ctx context.Context, i int) (err error) {
-		matches[i], err = objstore.Glob(ctx, o.Store, patterns[i])
-		return err
+	matches, err := parallel.Map(ctx, patterns, parallel.Requests, func(ctx context.Context, pattern string) ([]objstore.Info, error) {
+		return objstore.Glob(ctx, o.Store, pattern)
 	})
 	return slices.Concat(matches...), err
 }
 
 func openAll(ctx context.Context, f format, infos []objstore.Info) ([]member, error) {
-	members := make([]member, len(infos))
-	err := concurrently(ctx, len(infos), func(ctx context.Context, i int) (err error) {
-		members[i].path = infos[i].Path
-		members[i].contents, err = f.open(ctx, infos[i])
-		return err
+	return parallel.Map(ctx, infos, parallel.Requests, func(ctx context.Context, info objstore.Info) (member, error) {
+		contents, err := f.open(ctx, info)
+		return member{path: info.Path, contents: contents}, err
 	})
-	return members, err
-}
-
-func concurrently(ctx context.Context, n int, work func(ctx context.Context, i int) error) error {
-	group, working := errgroup.WithContext(ctx)
-	group.SetLimit(concurrentOpens)
-	for i := 0; i < n && working.Err() == nil; i++ {
-		group.Go(func() (err error) {
-			defer sqlerr.Recover(&err)
-			return work(working, i)
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
 }
 
 // Glob lists the files that a pattern matches, with the size and time of each.

@@ -142,7 +142,8 @@ func (l lake) readSplit(split scan.Split, columns int) (all []string) {
 	defer cursor.Close()
 	for {
 		n, live, err := cursor.Next()
-		if l.check(err); n == 0 {
+		l.check(err)
+		if n == 0 {
 			return all
 		}
 		rows := make([][]string, len(live))

@@ -81,14 +81,30 @@ func (c textContents) Splits(read reader.Read, request scan.Request) ([]scan.Spl
 
 // Delimiter returns the character between the fields of the first file of a source, or zero if that is not CSV.
 func Delimiter(of scan.Source) byte {
+	if files := csvFiles(of); len(files) > 0 {
+		return files[0].Delimiter()
+	}
+	return 0
+}
+
+// SkippedRows adds up csv.File.SkippedRows over the files of a source.
+func SkippedRows(of scan.Source) (rows int64) {
+	for _, file := range csvFiles(of) {
+		rows += file.SkippedRows()
+	}
+	return rows
+}
+
+func csvFiles(of scan.Source) (files []*csv.File) {
 	if s, ok := of.(*source); ok {
-		if text, ok := s.members[0].contents.(textContents); ok {
+		for _, m := range s.members {
+			text, _ := m.contents.(textContents)
 			if file, ok := text.textFile.(*csv.File); ok {
-				return file.Delimiter()
+				files = append(files, file)
 			}
 		}
 	}
-	return 0
+	return files
 }
 
 // origin is where a requested column comes from: one constant row, or else a column of the file's own cursor.

@@ -65,7 +65,7 @@ func (t *Transaction) commit(ctx context.Context) error {
 		if len(t.renames) > 1 || len(names)+len(t.drops)+len(t.schemas) > 0 {
 			return sqlerr.Unsupported("a rename with other changes in one transaction on a REST catalog")
 		}
-		return t.pointers.Rename(ctx, t.renames[0][0], t.renames[0][1])
+		return t.lake.Pointers.(metastore.Renamer).Rename(ctx, t.renames[0][0], t.renames[0][1])
 	}
 	created, err := t.createSchemas(ctx)
 	if err == nil && len(names)+len(t.drops) > 0 {
@@ -199,7 +199,8 @@ func (t *Transaction) swapOf(ctx context.Context, name metastore.Name) (swap met
 	if r.draft == nil || swap.To != "" && len(r.draft.Updates()) == 0 {
 		return swap, nil
 	}
-	if swap.Updates = slices.Concat(swap.Updates, r.draft.Updates()); swap.From != "" {
+	swap.Updates = slices.Concat(swap.Updates, r.draft.Updates())
+	if swap.From != "" {
 		swap.Requirements = r.draft.Requirements()
 	}
 	if t.catalogWritesMetadata(name) {

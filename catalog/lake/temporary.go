@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tarn-sql/tarn/catalog/metastore"
@@ -126,7 +125,7 @@ func (p *Private) Commit(ctx context.Context, swaps ...metastore.Swap) error {
 		switch {
 		case !isTemporary(swap.Name):
 			shared = append(shared, swap)
-		case swap.To != "" && !isWithin(swap.To, p.folder.path):
+		case swap.To != "" && !objstore.Within(swap.To, p.folder.path):
 			return sqlerr.Unsupported("a temporary table with a location of its own")
 		default:
 			temporary = append(temporary, swap)
@@ -138,7 +137,8 @@ func (p *Private) Commit(ctx context.Context, swaps ...metastore.Swap) error {
 		}
 	}
 	for _, swap := range temporary {
-		if p.tables[swap.Name.Table] = swap.To; swap.To == "" {
+		p.tables[swap.Name.Table] = swap.To
+		if swap.To == "" {
 			delete(p.tables, swap.Name.Table)
 		}
 	}
@@ -154,12 +154,8 @@ func (p *Private) removeDropped() {
 	locations := slices.Collect(maps.Values(p.tables))
 	for _, entry := range entries {
 		folder := filepath.Join(p.folder.path, entry.Name())
-		if entry.IsDir() && !slices.ContainsFunc(locations, func(location string) bool { return isWithin(location, folder) }) {
+		if entry.IsDir() && !slices.ContainsFunc(locations, func(location string) bool { return objstore.Within(location, folder) }) {
 			_ = os.RemoveAll(folder)
 		}
 	}
-}
-
-func isWithin(location, folder string) bool {
-	return strings.HasPrefix(objstore.Canonical(location), objstore.Canonical(folder)+"/")
 }

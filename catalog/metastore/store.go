@@ -67,8 +67,6 @@ type Store interface {
 	List(ctx context.Context, schema string) ([]Entry, error)
 	// Load fails with 42P01 if the name or its schema does not exist.
 	Load(ctx context.Context, name Name) (Pointer, error)
-	// Rename moves a table or a view. It fails with 42P01 if from is missing, and with 42P07 if to exists.
-	Rename(ctx context.Context, from, to Name) error
 	// Commit makes all the swaps or none. Its error wraps ErrStale if a pointer is no longer From or a created name
 	// exists, and ErrUnknownOutcome if the swaps may have been made. Any other error means that they were not.
 	Commit(ctx context.Context, swaps ...Swap) error
@@ -88,4 +86,10 @@ type Stager interface {
 	// Stage returns the first metadata of a table like wanted, which no one sees until a Swap creates it.
 	// It has the location of wanted only if placed is set.
 	Stage(ctx context.Context, name Name, wanted table.Metadata, placed bool) (table.Metadata, error)
+}
+
+// Renamer is a Store that writes metadata, and so cannot move a pointer to another name by two swaps.
+type Renamer interface {
+	// Rename moves a table or a view. It fails with 42P01 if from is missing, and with 42P07 if to exists.
+	Rename(ctx context.Context, from, to Name) error
 }

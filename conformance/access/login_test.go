@@ -66,7 +66,8 @@ func TestAnUnknownUserLooksLikeAWrongPassword(t *testing.T) {
 	_, err = s.try("amy", passwordOf("amy"), plain)
 	expectCode(t, err, "28P01")
 	unknown, _ := errors.AsType[*pgconn.PgError](err)
-	if unknown.Message = strings.ReplaceAll(unknown.Message, "amy", "ann"); !reflect.DeepEqual(wrong, unknown) {
+	unknown.Message = strings.ReplaceAll(unknown.Message, "amy", "ann")
+	if !reflect.DeepEqual(wrong, unknown) {
 		t.Errorf("%+v differs from %+v", wrong, unknown)
 	}
 	_, known := s.challenge("ann")

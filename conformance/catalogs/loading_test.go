@@ -69,7 +69,8 @@ func TestTablesRead(t *testing.T) {
 		`SELECT * FROM pg_constraint WHERE connamespace = 's2'::regnamespace`:                                       10,
 		`SELECT * FROM information_schema.columns`:                                                                  tables,
 	} {
-		if c.result(sql); c.unreadable() != want {
+		c.result(sql)
+		if c.unreadable() != want {
 			t.Errorf("%s\nread %d tables, want %d", sql, c.unreadable(), want)
 		}
 	}

@@ -72,7 +72,8 @@ func (c *client) rows(sql string) (lines []string) {
 	for _, row := range c.result(sql).Rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			if cells[i] = string(cell); cell == nil {
+			cells[i] = string(cell)
+			if cell == nil {
 				cells[i] = "NULL"
 			}
 		}

@@ -54,7 +54,8 @@ func checkNamesAndValues(t *testing.T, catalog string) {
 	partitions := 0
 	must(t, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if name := strings.TrimPrefix(path, root+"/"); err == nil && !entry.IsDir() {
-			if partitions += strings.Count(name, "="); !ownFile.MatchString(name) {
+			partitions += strings.Count(name, "=")
+			if !ownFile.MatchString(name) {
 				t.Errorf("%q is outside its table's folder", name)
 			}
 		}

@@ -220,10 +220,6 @@ func (c faultyCatalog) DropSchema(ctx context.Context, name string) error {
 	return c.in.change("DropSchema", metastore.UnknownOutcome, func() error { return c.Store.DropSchema(ctx, name) })
 }
 
-func (c faultyCatalog) Rename(ctx context.Context, from, to metastore.Name) error {
-	return c.in.change("Rename", metastore.UnknownOutcome, func() error { return c.Store.Rename(ctx, from, to) })
-}
-
 func (c faultyCatalog) Commit(ctx context.Context, swaps ...metastore.Swap) error {
 	return c.in.change("Commit", metastore.UnknownOutcome, func() error { return c.Store.Commit(ctx, swaps...) })
 }

@@ -197,11 +197,13 @@ func TestAStatementLeavesNothingBehind(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		spilled := false
 		err := session.Run(ctx, sql, &watcher{see: func() {
-			if spilled = spilled || openSpillFiles(t, os.Getpid(), folder) > 0; want == sqlerr.QueryCanceled {
+			spilled = spilled || openSpillFiles(t, os.Getpid(), folder) > 0
+			if want == sqlerr.QueryCanceled {
 				cancel()
 			}
 		}})
-		if cancel(); codeOf(err) != want || !spilled {
+		cancel()
+		if codeOf(err) != want || !spilled {
 			t.Fatalf("got %v, want %q; spilled: %t", err, want, spilled)
 		}
 		open, named := openSpillFiles(t, os.Getpid(), folder), filesIn(t, filepath.Join(folder, "spill"))

@@ -93,7 +93,8 @@ func TestAPowerCutAtAnyMoment(t *testing.T) {
 	}
 	disk, checked := forgetfulDisk{map[string]bool{}, map[string]bool{}}, map[string]int{}
 	require := func(moment, durable string) {
-		if checked[moment]++; len(disk.losses(durable)) > 0 {
+		checked[moment]++
+		if len(disk.losses(durable)) > 0 {
 			t.Fatalf("a power cut at %s %d would damage %q", moment, checked[moment], disk.losses(durable))
 		}
 	}

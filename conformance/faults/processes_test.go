@@ -84,7 +84,8 @@ func takeTurns(t *testing.T, servers [2]*server) {
 	before := clients[0].run(t, oids)
 	servers[0].kill()
 	servers[0].start()
-	if servers[0].connect().expect(t, oids, before); before == "" {
+	servers[0].connect().expect(t, oids, before)
+	if before == "" {
 		t.Error("no relation has an oid")
 	}
 }

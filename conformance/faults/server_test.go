@@ -82,7 +82,8 @@ func (s *server) terminate() {
 
 // kill sends SIGKILL.
 func (s *server) kill() {
-	if s.address.Store(nil); s.process != nil && s.process.Process != nil {
+	s.address.Store(nil)
+	if s.process != nil && s.process.Process != nil {
 		_, _ = s.process.Process.Kill(), s.process.Wait()
 	}
 }

@@ -72,7 +72,8 @@ func TestOnlyReadingIsServed(t *testing.T) {
 	}
 	long, err := s.browser.Get(s.base + "/?" + strings.Repeat("x", 40<<10))
 	must(t, err)
-	if _ = long.Body.Close(); long.StatusCode != http.StatusRequestHeaderFieldsTooLarge {
+	_ = long.Body.Close()
+	if long.StatusCode != http.StatusRequestHeaderFieldsTooLarge {
 		t.Errorf("a long address got %s", long.Status)
 	}
 	response, _ := s.request(http.MethodGet, "/", "")

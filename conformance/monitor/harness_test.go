@@ -169,7 +169,8 @@ func (s *site) request(method, path, host string) (*http.Response, text) {
 	s.t.Helper()
 	request, err := http.NewRequestWithContext(s.t.Context(), method, s.base+path, nil)
 	must(s.t, err)
-	if request.Host = host; s.user != "" {
+	request.Host = host
+	if s.user != "" {
 		request.SetBasicAuth(s.user, s.password)
 	}
 	response, err := s.browser.Do(request)

@@ -88,7 +88,8 @@ func TestGoValuesInEveryModeOfPgx(t *testing.T) {
 			"SELECT $1::bigint, $2::float8, $3::text, $4::timestamptz, $5::bytea, $6::int[]",
 			mode, want.N, want.F, want.S, want.At, want.Bytes, want.List)
 		got, err := pgx.CollectExactlyOneRow(rows, pgx.RowToStructByPos[values])
-		if got.At = got.At.Local(); err != nil || !reflect.DeepEqual(got, want) {
+		got.At = got.At.Local()
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", mode, got, err)
 		}
 	}

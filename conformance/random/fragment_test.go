@@ -79,7 +79,8 @@ func (f *fragment) shrink(stillFails func() bool) {
 		f.walk(func(inner *fragment) {
 			original := *inner
 			for _, replacement := range inner.replacements() {
-				if *inner = *replacement; stillFails() {
+				*inner = *replacement
+				if stillFails() {
 					shrunk = true
 					return
 				}

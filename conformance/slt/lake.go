@@ -121,7 +121,8 @@ func (c *collector) Rows(batch *vector.Batch) error {
 	for row := range batch.Rows {
 		cells := make([]string, len(c.formats))
 		for i, format := range c.formats {
-			if cells[i] = Null; !batch.Columns[i].IsNull(row) {
+			cells[i] = Null
+			if !batch.Columns[i].IsNull(row) {
 				flat, at := batch.Columns[i].Locate(row)
 				cells[i] = Cell(strings.ReplaceAll(string(format(nil, flat, at)), c.scratch, scratchVariable))
 			}

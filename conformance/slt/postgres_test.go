@@ -58,7 +58,8 @@ func readResult(reader *pgconn.ResultReader) (result Result) {
 	for reader.NextRow() {
 		cells := make([]string, len(result.Names))
 		for i, value := range reader.Values() {
-			if cells[i] = Null; value != nil {
+			cells[i] = Null
+			if value != nil {
 				cells[i] = Cell(string(value))
 			}
 		}

@@ -49,7 +49,8 @@ func TestRealTrino(t *testing.T) {
 		before := c.statements.Load()
 		eachFile(t, "../slt/testdata", ".slt", c.runQueries)
 		sent := c.statements.Load() - before
-		if t.Logf("%d queries went to Trino", sent); sent == 0 {
+		t.Logf("%d queries went to Trino", sent)
+		if sent == 0 {
 			t.Error("no query was compared")
 		}
 	})

@@ -143,7 +143,8 @@ func TestEveryAllowedPairCasts(t *testing.T) {
 			tried := false
 			for _, text := range texts {
 				got, ok := outcome(t, kernel, text, from, to)
-				if tried = tried || ok; got == string(sqlerr.InternalError) {
+				tried = tried || ok
+				if got == string(sqlerr.InternalError) {
 					t.Errorf("%s from %s to %s fails without a SQLSTATE", text, from, to)
 				}
 			}

@@ -62,11 +62,11 @@ func (c *compiler) apply(e *plan.Apply) node {
 	case plan.OpCall:
 		implementation := e.Function.(*function.Overload)
 		kernel, err := implementation.Kernel(CallOf(e.Args, e.Result, c.session))
-		check(err)
+		sqlerr.Check(err)
 		return c.call(e, kernel, implementation.Nulls)
 	case plan.OpCast:
 		convert, err := cast.New(e.Args[0].Type(), e.Result, cast.Options{Zone: c.session.Zone, Rounding: e.Rounding})
-		check(err)
+		sqlerr.Check(err)
 		return c.call(e, func(args []*vector.Vector, _ int, out *vector.Vector) error { return convert(args[0], out) },
 			function.HandlesNulls)
 	case plan.OpNot:
@@ -107,12 +107,6 @@ func CallOf(args []plan.Expr, result types.Type, session *function.Session) func
 }
 
 func newMerger(t types.Type) merger { return merger{parts: vector.New(t), result: vector.New(t)} }
-
-func check(err error) {
-	if err != nil {
-		panic(sqlerr.From(err))
-	}
-}
 
 type column int
 

@@ -56,7 +56,8 @@ func (p *perEntry) compute(width int) error {
 	computed, err := p.body.eval(&p.frame)
 	if err != nil {
 		// No row need have the entry that failed, so only the rows themselves can tell.
-		if p.failed = true; sqlerr.From(err).Code == sqlerr.InternalError {
+		p.failed = true
+		if sqlerr.From(err).Code == sqlerr.InternalError {
 			return err
 		}
 		return nil

@@ -71,7 +71,8 @@ func (l *logical) apply(operand node, f *frame, count int) (int, error) {
 	value, count = l.flat.flatten(value), 0
 	open, values := vector.Values[bool](l.result), vector.Values[bool](value)
 	for i, row := range l.open {
-		if open[row] = values[i] != l.decisive; value.IsNull(i) {
+		open[row] = values[i] != l.decisive
+		if value.IsNull(i) {
 			open[row], l.unknown = true, append(l.unknown, row)
 		}
 		count += vector.Bit(open[row])
@@ -115,7 +116,8 @@ func (n *isNull) eval(f *frame) (*vector.Vector, error) {
 		return nil, err
 	}
 	results := vector.Resize[bool](n.result, f.rows)
-	if clear(results); value.MayHaveNulls() {
+	clear(results)
+	if value.MayHaveNulls() {
 		for row := range results {
 			results[row] = value.IsNull(row)
 		}
@@ -138,7 +140,8 @@ func inKernel(list []plan.Expr) function.Kernel {
 		prober.Find(args, found)
 		results := vector.Resize[bool](out, rows)
 		for row, member := range found {
-			if results[row] = member != 0; members.MayHaveNulls() && member == 0 {
+			results[row] = member != 0
+			if members.MayHaveNulls() && member == 0 {
 				out.SetNull(row)
 			}
 		}

@@ -58,7 +58,8 @@ func (r *reduce) eval(f *frame) (*vector.Vector, error) {
 		r.advance(lists, done)
 		finals := vector.Scratch(&r.finals, r.result.Type())
 		finals.Take(states, r.ended)
-		if r.add(finals, r.endedRows); len(r.open) == 0 {
+		r.add(finals, r.endedRows)
+		if len(r.open) == 0 {
 			return r.finish(), nil
 		}
 		r.pair(states, r.going, lists.Child(0), r.positions)
@@ -165,7 +166,8 @@ func (s *mergeSort) mergeOne(f *frame, elements *vector.Vector) error {
 			taken = &m.right
 		}
 		s.merged[m.next()] = s.order[*taken]
-		if *taken++; m.left < m.middle && m.right < m.end {
+		*taken++
+		if m.left < m.middle && m.right < m.end {
 			unfinished = append(unfinished, m)
 		} else {
 			copy(s.merged[m.next():], s.order[m.left:m.middle]) // the rest of a right run is in its place already

@@ -57,7 +57,8 @@ func (p *Program) Each(batch *vector.Batch, push func(*vector.Batch) error) erro
 		if err == nil {
 			err = push(result)
 		}
-		if rest = rest[len(rows):]; err != nil {
+		rest = rest[len(rows):]
+		if err != nil {
 			return err
 		}
 	}

@@ -111,3 +111,16 @@ type Accumulator interface {
 	// Size returns the bytes held, in constant time.
 	Size() int64
 }
+
+// The usual values of Function.Dialects.
+var (
+	InPostgres         = []dialect.Dialect{dialect.Postgres}
+	InSpark            = []dialect.Dialect{dialect.Spark}
+	InTrino            = []dialect.Dialect{dialect.Trino}
+	InMySQL            = []dialect.Dialect{dialect.MySQL}
+	InSparkAndTrino    = []dialect.Dialect{dialect.Spark, dialect.Trino}
+	InPostgresAndTrino = []dialect.Dialect{dialect.Postgres, dialect.Trino}
+)
+
+// Prepare makes the kernel of one call.
+type Prepare = func(Call) (Kernel, error)

@@ -24,7 +24,8 @@ func (p *planner) aggregate(n *plan.Aggregate) operator.Stream {
 		aggregate.Calls = append(aggregate.Calls, in.call(call))
 	}
 	aggregate.Input = p.compute(n.Input, in)
-	if unintern.Input = p.stream(aggregate, n.Output()); len(n.Interned) == 0 {
+	unintern.Input = p.stream(aggregate, n.Output())
+	if len(n.Interned) == 0 {
 		return unintern.Input
 	}
 	return p.stream(unintern, n.Output())

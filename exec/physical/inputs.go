@@ -79,7 +79,7 @@ func (p *planner) compute(n plan.Node, in *inputs) operator.Stream {
 		n = plan.Extend(n, in.draws...)
 	}
 	stream := p.project(n, in.assignments)
-	stream.Constants, stream.Ordered = plan.Mapping{}, ordered(n)
+	stream.Constants, stream.Ordered = plan.Mapping{}, plan.IsOrdered(n)
 	for _, assignment := range in.assignments {
 		if _, ok := assignment.Expr.(*plan.Constant); ok {
 			stream.Constants[assignment.Column] = assignment.Expr

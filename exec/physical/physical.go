@@ -49,21 +49,8 @@ func (p *planner) exactly(n plan.Node, columns []*plan.Column) operator.Stream {
 	if !slices.Equal(input.Columns, columns) {
 		input = p.stream(&operator.Project{Input: input, Exprs: plan.Exprs(columns)}, columns)
 	}
-	input.Ordered = ordered(n)
+	input.Ordered = plan.IsOrdered(n)
 	return input
-}
-
-// ordered reports whether n passes on the rows of a sort in their order.
-func ordered(n plan.Node) bool {
-	switch n := n.(type) {
-	case *plan.Sort:
-		return true
-	case *plan.SharedScan:
-		return ordered(n.Shared.Input)
-	case *plan.Project, *plan.Filter, *plan.Limit, *plan.Unnest:
-		return ordered(*plan.Inputs(n)[0])
-	}
-	return false
 }
 
 func (p *planner) lowerNode(n plan.Node, needed plan.ColumnSet) operator.Stream {

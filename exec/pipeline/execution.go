@@ -91,7 +91,8 @@ func (x *Execution) Parallel(ctx context.Context, n int, start func(worker int) 
 	}
 	run(0)
 	others.Wait()
-	if stop(errFinished); errors.Is(context.Cause(ctx), errFinished) {
+	stop(errFinished)
+	if errors.Is(context.Cause(ctx), errFinished) {
 		return nil
 	}
 	return context.Cause(ctx)

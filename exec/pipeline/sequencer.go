@@ -88,7 +88,8 @@ func (s *sequencer) push(worker int, batch *vector.Batch) error {
 func (s *sequencer) finish(piece int) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.waiting[piece].done = true; piece != s.head {
+	s.waiting[piece].done = true
+	if piece != s.head {
 		return nil
 	}
 	for s.failure == nil && s.waiting[s.head] != nil && s.waiting[s.head].done {

@@ -44,7 +44,8 @@ func (st *statement) alterView(name metastore.Name, actions []ast.AlterAction) e
 
 func (st *statement) commentView(name metastore.Name, text string) error {
 	return st.editView(name, func(properties map[string]string) error {
-		if properties[ddl.CommentProperty] = text; text == "" {
+		properties[ddl.CommentProperty] = text
+		if text == "" {
 			delete(properties, ddl.CommentProperty)
 		}
 		return nil

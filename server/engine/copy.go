@@ -48,7 +48,7 @@ func (st *statement) copy(syntax *ast.Copy) (action, error) {
 	case syntax.Path == "":
 		return st.copyFromClient(syntax)
 	}
-	options, err := st.copyOptions(syntax.Options)
+	options, err := st.readCopyOptions(syntax.Options)
 	if err != nil {
 		return action{}, err
 	}
@@ -62,7 +62,7 @@ func (st *statement) copy(syntax *ast.Copy) (action, error) {
 	return st.copyFrom(syntax, format, options)
 }
 
-func (st *statement) copyOptions(given []ast.Property) (copyOptions, error) {
+func (st *statement) readCopyOptions(given []ast.Property) (copyOptions, error) {
 	options := copyOptions{}
 	for _, option := range given {
 		switch option.Value.(type) {

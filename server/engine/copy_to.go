@@ -35,7 +35,7 @@ func (st *statement) copyTo(syntax *ast.Copy, format string, options copyOptions
 	}
 	file.Format, err = outputs[format](st, syntax.Path, options)
 	rows := export.Rows{
-		X: st.execution, Columns: plan.FieldsOf(node), Ordered: isOrdered(node),
+		X: st.execution, Columns: plan.FieldsOf(node), Ordered: plan.IsOrdered(node),
 		Run: func(to *pipeline.Sink) error { return st.run(node, to) },
 	}
 	return counting("COPY", node, func() (int64, error) { return file.Write(st.ctx, rows) }), at(syntax.Pos, err)

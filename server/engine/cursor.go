@@ -85,12 +85,12 @@ func (p *Portal) move(st *statement, syntax *ast.Fetch, deliver func(*vector.Bat
 
 func (st *statement) closeCursor(syntax *ast.CloseCursor) action {
 	if syntax.Name == "" {
-		return local("CLOSE CURSOR ALL", func() error {
+		return sessionOnly("CLOSE CURSOR ALL", func() error {
 			st.session.closePortals(everyPortal)
 			return nil
 		})
 	}
-	return local("CLOSE CURSOR", func() error {
+	return sessionOnly("CLOSE CURSOR", func() error {
 		_, err := st.session.FindPortal(syntax.Name)
 		st.session.ClosePortal(syntax.Name)
 		return err

@@ -84,7 +84,8 @@ func (st *statement) heldFor(to lake.Target) (*heldRows, error) {
 	if err != nil {
 		return nil, err
 	}
-	if w.abort(); t.memory == nil {
+	w.abort()
+	if t.memory == nil {
 		t.memory = st.engine.memory.NewAccount()
 		t.heldMemory = t.memory.NewReservation("inserted rows")
 	}

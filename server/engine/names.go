@@ -76,7 +76,8 @@ func (st *statement) lookup(name ast.Name, schemas []string) (metastore.Name, me
 			return metastore.Name{}, metastore.Pointer{}, err
 		}
 		for _, entry := range entries {
-			if known = append(known, entry.Name.Table); strings.EqualFold(entry.Name.Table, wanted) {
+			known = append(known, entry.Name.Table)
+			if strings.EqualFold(entry.Name.Table, wanted) {
 				pointer, err := st.transaction.Lookup(st.ctx, entry.Name)
 				return entry.Name, pointer, err
 			}

@@ -137,7 +137,8 @@ func (s *Session) Execute(ctx context.Context, p *Portal, limit int, out Output)
 		p.suspended = s.entry
 		return true, nil
 	}
-	if s.entry.End(ctx, cmp.Or(p.tag, tag), err); err != nil {
+	s.entry.End(ctx, cmp.Or(p.tag, tag), err)
+	if err != nil {
 		return suspended, err
 	}
 	return false, s.failing(ctx, out.Complete(tag))

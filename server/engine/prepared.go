@@ -102,7 +102,7 @@ func (s *Session) keep(name string, p *Prepared) error {
 // bindPrepared binds a prepared statement as a part of st.
 func (st *statement) bindPrepared(p *Prepared, parameters *binder.Parameters) (action, error) {
 	if p.Empty() {
-		return local("", func() error { return nil }), nil
+		return sessionOnly("", func() error { return nil }), nil
 	}
 	if st.depth == 2 { // the protocol may prepare an EXECUTE, which allows chains of any length
 		return action{}, sqlerr.Unsupported("EXECUTE of a statement that executes another")
@@ -196,7 +196,7 @@ func widened(rows plan.Node, told []types.Field) (plan.Node, error) {
 }
 
 func (st *statement) prepare(syntax *ast.Prepare) action {
-	return local("PREPARE", func() error {
+	return sessionOnly("PREPARE", func() error {
 		p := &Prepared{Text: syntax.Text, syntax: syntax.Statement, dialect: st.binder.Dialect, fromSQL: true}
 		for _, name := range syntax.Types {
 			t, err := st.binder.Type(name)
@@ -249,12 +249,12 @@ func unplaced(err error) error {
 
 func (st *statement) deallocate(syntax *ast.Deallocate) action {
 	if syntax.Name == "" {
-		return local("DEALLOCATE ALL", func() error {
+		return sessionOnly("DEALLOCATE ALL", func() error {
 			st.session.deallocateAll()
 			return nil
 		})
 	}
-	return local("DEALLOCATE", func() error {
+	return sessionOnly("DEALLOCATE", func() error {
 		_, err := st.session.FindPrepared(syntax.Name)
 		st.session.Deallocate(syntax.Name)
 		return err

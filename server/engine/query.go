@@ -78,18 +78,6 @@ func isPlainValues(node plan.Node) bool {
 	return ok
 }
 
-// isOrdered reports whether a plan ends in ORDER BY.
-func isOrdered(node plan.Node) bool {
-	switch node := node.(type) {
-	case *plan.Project:
-		return isOrdered(node.Input)
-	case *plan.Limit:
-		return isOrdered(node.Input)
-	}
-	_, ok := node.(*plan.Sort)
-	return ok
-}
-
 func (st *statement) assert(syntax *ast.Assert) (action, error) {
 	node, err := st.binder.Condition(syntax.Cond, "ASSERT")
 	a := command("ASSERT", func() error {

@@ -113,8 +113,7 @@ func (r *resolver) selected(t *table.Table, selector string, version types.Value
 		if err != nil {
 			return nil, err
 		}
-		listing, _, err := inspect.Table(r.ctx, inspected, selector)
-		return listing, err
+		return inspect.Table(r.ctx, inspected, selector)
 	}
 	if millis, ok := strings.CutPrefix(selector, "at_timestamp_"); ok {
 		at, err := strconv.ParseInt(millis, 10, 53)

@@ -153,7 +153,8 @@ func (st *statement) explainRoute(a action, analyze bool) ([]string, error) {
 	if a.writes && r.target == nil {
 		lines = append(lines, "tarn writes and commits the rows that Trino returns")
 	}
-	if lines = append(lines, strings.Split(r.sql, "\n")...); !analyze {
+	lines = append(lines, strings.Split(r.sql, "\n")...)
+	if !analyze {
 		return lines, nil
 	}
 	_, err = st.readFromTrino(r, a.plan, func() (string, error) {

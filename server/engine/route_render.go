@@ -152,7 +152,8 @@ func isLower(name string) bool { return name == strings.ToLower(name) }
 
 func (st *statement) targetOnTrino(t lake.Target) (trinosql.Table, error) {
 	found, err := st.nameOnTrino(t.Version)
-	if found.Latest, found.Fields = true, t.Fields; err != nil {
+	found.Latest, found.Fields = true, t.Fields
+	if err != nil {
 		return found, err
 	}
 	metadata := t.Metadata()

@@ -27,7 +27,7 @@ func outsideTransaction(statement string) error {
 }
 
 func (st *statement) savepoint(syntax *ast.Savepoint) action {
-	return local("SAVEPOINT", func() error {
+	return sessionOnly("SAVEPOINT", func() error {
 		s, t := st.session, st.transaction
 		if !t.explicit {
 			return outsideTransaction("SAVEPOINT")
@@ -54,7 +54,7 @@ func (t *transaction) findSavepoint(name, statement string) (int, error) {
 }
 
 func (st *statement) release(syntax *ast.Release) action {
-	return local("RELEASE", func() error {
+	return sessionOnly("RELEASE", func() error {
 		t := st.transaction
 		i, err := t.findSavepoint(syntax.Name, "RELEASE SAVEPOINT")
 		if err == nil {
@@ -65,7 +65,7 @@ func (st *statement) release(syntax *ast.Release) action {
 }
 
 func (st *statement) rollbackTo(syntax *ast.RollbackTo) action {
-	return local("ROLLBACK", func() error {
+	return sessionOnly("ROLLBACK", func() error {
 		t := st.transaction
 		i, err := t.findSavepoint(syntax.Name, "ROLLBACK TO SAVEPOINT")
 		if err != nil {

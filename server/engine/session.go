@@ -96,7 +96,8 @@ func (s *Session) Run(ctx context.Context, text string, out Output) error {
 	ctx = s.enter(ctx, text)
 	defer s.leave()
 	for piece, last := range s.Statements(text) {
-		if s.Followed(func(context.Context) bool { return !last }); !last {
+		s.Followed(func(context.Context) bool { return !last })
+		if !last {
 			s.open().scripted = true
 		}
 		if err := s.runPiece(ctx, piece.Text, last, out); err != nil {
@@ -117,7 +118,8 @@ func (s *Session) runPiece(ctx context.Context, text string, last bool, out Outp
 	if err == nil && last {
 		err = s.commitImplicit(ctx)
 	}
-	if entry.End(ctx, tag, err); err != nil {
+	entry.End(ctx, tag, err)
+	if err != nil {
 		return err
 	}
 	return s.failing(ctx, out.Complete(tag))
@@ -171,7 +173,8 @@ func (s *Session) withStatement(
 		defer s.reportProgress(interval)()
 	}
 	defer func() {
-		if st.close(); err != nil && ctx.Err() != nil && !sqlerr.Is(err, sqlerr.StatementCompletionUnknown) {
+		st.close()
+		if err != nil && ctx.Err() != nil && !sqlerr.Is(err, sqlerr.StatementCompletionUnknown) {
 			err = context.Cause(ctx) // the step that was interrupted may have reported it in its own words
 		}
 		err = s.failing(ctx, err)

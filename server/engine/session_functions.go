@@ -60,7 +60,8 @@ func signalling(name, description string, signal func(*Engine, Client, int32) (b
 				if err != nil {
 					return err
 				}
-				if out.AppendValue(types.NewBool(found)); !found {
+				out.AppendValue(types.NewBool(found))
+				if !found {
 					st.warn(sqlerr.Warning, "there is no session with pid %d", id)
 				}
 			}

@@ -73,7 +73,7 @@ func (st *statement) change(name, value string, local bool) error {
 }
 
 func (st *statement) set(syntax *ast.Set) action {
-	return local("SET", func() error {
+	return sessionOnly("SET", func() error {
 		if syntax.Values == nil {
 			return st.restore(syntax.Name, syntax.Local)
 		}
@@ -90,7 +90,7 @@ func (st *statement) restore(name string, local bool) error {
 }
 
 func (st *statement) reset(syntax *ast.Reset) action {
-	return local("RESET", func() error {
+	return sessionOnly("RESET", func() error {
 		if syntax.Name != "" {
 			return st.restore(syntax.Name, false)
 		}

@@ -57,8 +57,8 @@ func command(tag string, work func() error) action {
 	return action{run: func() (string, error) { return tag, work() }}
 }
 
-// local is command for a statement that does not look at the lake.
-func local(tag string, work func() error) action {
+// sessionOnly is command for a statement that does not look at the lake.
+func sessionOnly(tag string, work func() error) action {
 	a := command(tag, work)
 	a.opensNoTable = true
 	return a
@@ -161,7 +161,7 @@ func (st *statement) bindLocally(syntax ast.Statement) (action, error) {
 	case *ast.Refresh:
 		return st.refresh(syntax)
 	case *ast.Summarize:
-		return st.summarize(syntax)
+		return st.query(st.binder.Summarize(syntax))
 
 	case *ast.Use:
 		return st.use(syntax), nil
@@ -202,7 +202,7 @@ func (st *statement) bindLocally(syntax ast.Statement) (action, error) {
 	case *ast.Discard:
 		return st.discard(syntax), nil
 	case *ast.Unlisten:
-		return local("UNLISTEN", func() error { return nil }), nil // LISTEN is refused, so there is nothing to stop
+		return sessionOnly("UNLISTEN", func() error { return nil }), nil // LISTEN is refused, so there is nothing to stop
 	}
 	return action{}, sqlerr.Unsupported("the statement %s", strings.TrimPrefix(fmt.Sprintf("%T", syntax), "*ast."))
 }

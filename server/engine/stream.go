@@ -84,14 +84,16 @@ func (r *stream) next(limit int) *vector.Batch {
 
 // advance gives the run a turn, which ends with its next batch or with its end.
 func (r *stream) advance() {
-	if r.busy = true; r.wanted == nil {
+	r.busy = true
+	if r.wanted == nil {
 		r.wanted, r.batches = make(chan struct{}), make(chan *vector.Batch)
 		go r.run()
 	} else {
 		r.wanted <- struct{}{}
 	}
 	r.batch, r.used = <-r.batches, 0
-	if r.busy = false; r.batch == nil {
+	r.busy = false
+	if r.batch == nil {
 		r.end()
 	}
 }
@@ -109,7 +111,8 @@ func (r *stream) end() {
 }
 
 func (r *stream) close() {
-	if r.cancel(nil); r.wanted == nil && !r.ended {
+	r.cancel(nil)
+	if r.wanted == nil && !r.ended {
 		r.end()
 	}
 	for !r.ended {

@@ -53,7 +53,8 @@ func (st *statement) discard(syntax *ast.Discard) action {
 }
 
 func (st *statement) dropTemporary() error {
-	if st.session.views = nil; !st.session.catalog.InUse() {
+	st.session.views = nil
+	if !st.session.catalog.InUse() {
 		return nil
 	}
 	entries, err := st.transaction.List(st.ctx, lake.TemporarySchema)

@@ -181,7 +181,7 @@ func (s *Session) failing(ctx context.Context, err error) error {
 }
 
 func (st *statement) begin(syntax *ast.Begin) action {
-	return local("BEGIN", func() error {
+	return sessionOnly("BEGIN", func() error {
 		if st.transaction.explicit {
 			st.warn(sqlerr.ActiveSQLTransaction, "there is already a transaction in progress")
 		}
@@ -205,7 +205,7 @@ func (st *statement) setModes(modes ast.TransactionModes) error {
 }
 
 func (st *statement) setTransaction(syntax *ast.SetTransaction) action {
-	return local("SET", func() error {
+	return sessionOnly("SET", func() error {
 		if !syntax.Session {
 			return st.setModes(syntax.Modes)
 		}

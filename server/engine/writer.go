@@ -98,7 +98,8 @@ func (w *tableWriter) worker(number int) *write.Worker {
 func (w *tableWriter) add(rows plan.Node) (int64, error) {
 	first := len(w.workers.Started()) == 0
 	if keys, exact := w.sortKeys(rows.Output()); len(keys) > 0 {
-		if rows = (&plan.Sort{Input: rows, Keys: keys}); exact && first {
+		rows = (&plan.Sort{Input: rows, Keys: keys})
+		if exact && first {
 			w.files.SetSorted()
 		}
 	}
@@ -111,7 +112,7 @@ func (w *tableWriter) add(rows plan.Node) (int64, error) {
 		}, nil
 	}
 	sink := w.execution.NewSink(open)
-	if isOrdered(rows) {
+	if plan.IsOrdered(rows) {
 		push, _ := open(0)
 		sink = w.execution.InOrder(push)
 	}

@@ -95,7 +95,8 @@ func (w copyWriter) Write(row []byte) (int, error) {
 	defer w.out.mu.Unlock()
 	start := len(w.out.pending)
 	w.out.pending = append(beginMessage(w.out.pending, 'd'), row...)
-	if endMessage(w.out.pending[start:]); len(w.out.pending) < flushBytes {
+	endMessage(w.out.pending[start:])
+	if len(w.out.pending) < flushBytes {
 		return len(row), nil
 	}
 	return len(row), w.out.write(w.ctx)

@@ -129,7 +129,8 @@ func (c *connection) execute(ctx context.Context, message *pgproto3.Execute) err
 	if err != nil {
 		return err
 	}
-	if c.text = p.Statement.Text; p.Statement.Empty() {
+	c.text = p.Statement.Text
+	if p.Statement.Empty() {
 		c.out.send(&pgproto3.EmptyQueryResponse{})
 		return nil
 	}

@@ -72,7 +72,8 @@ func (in *input) await(interrupted <-chan struct{}) bool {
 }
 
 func (in *input) Read(buf []byte) (int, error) {
-	if in.await(nil); len(in.chunk) == 0 {
+	in.await(nil)
+	if len(in.chunk) == 0 {
 		return 0, errDisconnected
 	}
 	n := copy(buf, in.chunk)

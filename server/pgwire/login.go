@@ -31,7 +31,8 @@ func (c *connection) authenticate(ctx context.Context, name string) error {
 	if access.Certificate != nil && !access.AllowUnencrypted && c.out.secure == nil {
 		return errUnencrypted
 	}
-	if c.userName = name; access.UsersFile == "" {
+	c.userName = name
+	if access.UsersFile == "" {
 		c.user.Role = auth.Administrator
 		return nil
 	}

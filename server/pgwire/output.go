@@ -83,7 +83,8 @@ func (o *output) drain(ctx context.Context, buf *[]byte) error {
 	for o.failure == nil && len(unsent) > 0 {
 		_ = o.socket.SetWriteDeadline(time.Now().Add(writeSlice)) // fails only if the write does too
 		n, err := o.socket.Write(unsent)
-		if unsent = unsent[n:]; n > 0 {
+		unsent = unsent[n:]
+		if n > 0 {
 			progressed = time.Now()
 		}
 		switch {

@@ -18,7 +18,8 @@ type results struct {
 }
 
 func (r *results) Columns(columns []types.Field) error {
-	if r.encoder = newRowEncoder(columns, r.formats, r.c.session.Zone()); r.simple {
+	r.encoder = newRowEncoder(columns, r.formats, r.c.session.Zone())
+	if r.simple {
 		r.c.out.send(rowDescription(columns, nil))
 	}
 	return nil

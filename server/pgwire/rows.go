@@ -75,7 +75,8 @@ func (e rowEncoder) send(ctx context.Context, out *output, batch *vector.Batch, 
 			}
 		}
 		endMessage(buf[start:])
-		if out.pending = buf; len(buf) >= flushBytes {
+		out.pending = buf
+		if len(buf) >= flushBytes {
 			if err := out.write(ctx); err != nil {
 				return err
 			}

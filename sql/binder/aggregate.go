@@ -10,8 +10,6 @@ import (
 	"github.com/tarn-sql/tarn/sql/types"
 )
 
-const inAggregate = "the arguments of another aggregate"
-
 // aggregate binds an aggregate call to the column that will hold its result.
 func (b *Binder) aggregate(call *ast.Call, s *scope) plan.Expr {
 	return b.addAggregate(b.aggregateCall(call, s.in(inAggregate, 0)), s, call.Pos)

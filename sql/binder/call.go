@@ -109,7 +109,8 @@ func (b *Binder) apply(name string, pos sqlerr.Pos, args ...plan.Expr) plan.Expr
 	if spelled := b.spellReferences(choice, args); spelled != nil {
 		args, choice = spelled, b.choose(name, spelled, pos)
 	}
-	if args = b.convertAll(args, choice.Params, pos); slices.Contains(comparisons, name) {
+	args = b.convertAll(args, choice.Params, pos)
+	if slices.Contains(comparisons, name) {
 		args = mapExprs(args, pos, b.compared)
 	}
 	if macro := choice.Function.Declared().Macro; macro != "" {

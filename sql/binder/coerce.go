@@ -32,7 +32,8 @@ func (b *Binder) convert(e plan.Expr, t types.Type, pos sqlerr.Pos) plan.Expr {
 	if !ok {
 		return cast
 	}
-	if b.inferParameter(constant, t); constant.Value.IsNull() {
+	b.inferParameter(constant, t)
+	if constant.Value.IsNull() {
 		return plan.Null(t)
 	}
 	value, err := b.Evaluator.Evaluate(cast)

@@ -181,7 +181,8 @@ func (b *Binder) slice(e *ast.Slice, s *scope) plan.Expr {
 	args := []plan.Expr{b.expr(e.Operand, s), plan.BigInt(1), plan.BigInt(last)}
 	for i, bound := range []ast.Expr{e.Low, e.High} {
 		if bound != nil {
-			if args[i+1] = b.expr(bound, s); args[0].Type().IsVector() {
+			args[i+1] = b.expr(bound, s)
+			if args[0].Type().IsVector() {
 				args[i+1] = b.call("+", e.Pos, args[i+1], plan.BigInt(1))
 			}
 		}
@@ -201,3 +202,15 @@ func (b *Binder) collate(e *ast.Collate, s *scope) plan.Expr {
 	}
 	return b.expr(e.Operand, s)
 }
+
+func mapExprs(exprs []plan.Expr, pos sqlerr.Pos, change func(plan.Expr, sqlerr.Pos) plan.Expr) []plan.Expr {
+	changed := make([]plan.Expr, len(exprs))
+	for i, e := range exprs {
+		changed[i] = change(e, pos)
+	}
+	return changed
+}
+
+func isKind(e plan.Expr, kinds ...types.Kind) bool { return slices.Contains(kinds, e.Type().Kind) }
+
+func textLiteral(text string) plan.Expr { return plan.Literal(types.NewText(text)) }

@@ -68,9 +68,8 @@ func (b *Binder) generatorLists(g generator, call *ast.Call, args []plan.Expr) [
 	if g.computed {
 		return []plan.Expr{b.call(name, call.Pos, args...)}
 	}
-	isCollection := func(e plan.Expr) bool { return e.Type().Layout() == types.LayoutList }
-	if len(args) == 0 || len(args) > 1 && name != "unnest" || len(prefer(slices.Clone(args), isCollection)) < len(args) ||
-		!isCollection(args[0]) {
+	isSingle := func(e plan.Expr) bool { return e.Type().Layout() != types.LayoutList }
+	if len(args) == 0 || len(args) > 1 && name != "unnest" || slices.ContainsFunc(args, isSingle) {
 		panic(noSuchFunction(name, args).WithHint("%s takes an array or a map.", name).At(call.Pos))
 	}
 	if name == "unnest" && b.Dialect == dialect.Postgres {

@@ -210,7 +210,8 @@ func (g *grouper) groupingValue(call groupingCall, sets []groupingSet, setNumber
 			if key < 0 {
 				fail(call.pos, sqlerr.GroupingError, "arguments to GROUPING must be grouping expressions of the query")
 			}
-			if bits <<= 1; !slices.Contains(set, key) {
+			bits <<= 1
+			if !slices.Contains(set, key) {
 				bits++
 			}
 		}

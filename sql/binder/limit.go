@@ -27,7 +27,8 @@ func (b *Binder) sortAndLimit(node plan.Node, order []plan.SortKey, q *ast.Query
 	if len(order) > 0 {
 		node = &plan.Sort{Input: node, Keys: order}
 	}
-	if limit.Input = node; limit.Count == plan.NoLimit && limit.Offset == 0 {
+	limit.Input = node
+	if limit.Count == plan.NoLimit && limit.Offset == 0 {
 		return node
 	}
 	return limit

@@ -22,8 +22,6 @@ var unsigned = types.Decimal(20, 0)
 
 func (b *Binder) mysql() bool { return b.Dialect == dialect.MySQL }
 
-func isKind(e plan.Expr, kinds ...types.Kind) bool { return slices.Contains(kinds, e.Type().Kind) }
-
 func isTemporal(t types.Type) bool {
 	return types.KindDate <= t.Kind && t.Kind <= types.KindTimestampTZ
 }
@@ -43,8 +41,6 @@ func isTextual(e plan.Expr) bool {
 	_, literal := stringLiteral(e)
 	return literal || isKind(e, types.KindText, types.KindJSON)
 }
-
-func textLiteral(text string) plan.Expr { return plan.Literal(types.NewText(text)) }
 
 // mysqlConverts reports whether MySQL passes a value of one type where the other is wanted.
 func mysqlConverts(from, to types.Type) bool {
@@ -90,15 +86,10 @@ func (b *Binder) mysqlConvert(e plan.Expr, t types.Type, pos sqlerr.Pos) plan.Ex
 
 // folded computes a call on constants at once, so that its value can prune files and be part of an IN list.
 func (b *Binder) folded(e plan.Expr, pos sqlerr.Pos) plan.Expr {
-	if call, ok := plan.As(e, plan.OpCall); ok && !slices.ContainsFunc(call.Args, varies) {
+	if call, ok := plan.As(e, plan.OpCall); ok && !slices.ContainsFunc(call.Args, plan.Varies) {
 		return plan.Literal(b.evaluate(e, pos))
 	}
 	return e
-}
-
-func varies(e plan.Expr) bool {
-	_, constant := e.(*plan.Constant)
-	return !constant
 }
 
 // printable returns e as a type whose text is the one that MySQL gives it.

@@ -17,14 +17,6 @@ const (
 	maxQuotientScale = decimal.MaxDigits - 19
 )
 
-func mapExprs(exprs []plan.Expr, pos sqlerr.Pos, change func(plan.Expr, sqlerr.Pos) plan.Expr) []plan.Expr {
-	changed := make([]plan.Expr, len(exprs))
-	for i, e := range exprs {
-		changed[i] = change(e, pos)
-	}
-	return changed
-}
-
 // mysqlComparable converts values that are to be compared: to dates or times if one is that, else to numbers if one is.
 func (b *Binder) mysqlComparable(args []plan.Expr, pos sqlerr.Pos) []plan.Expr {
 	var clock, dated, number, boolean, text, binary bool
@@ -54,7 +46,7 @@ func (b *Binder) mysqlComparable(args []plan.Expr, pos sqlerr.Pos) []plan.Expr {
 
 // isNoDate reports whether e is a number, other than a constant that spells a date.
 func (b *Binder) isNoDate(e plan.Expr, pos sqlerr.Pos) bool {
-	return e.Type().IsNumber() && (varies(e) || b.evaluate(b.asTemporal(e, pos), pos).IsNull())
+	return e.Type().IsNumber() && (plan.Varies(e) || b.evaluate(b.asTemporal(e, pos), pos).IsNull())
 }
 
 // comparedWithDate refuses a literal that is no date, such as '0000-00-00', for which NULL would drop every row.
@@ -68,7 +60,7 @@ func (b *Binder) comparedWithDate(e plan.Expr, pos sqlerr.Pos) plan.Expr {
 
 // comparedWithNumber keeps a constant text exact, so that id = '9007199254740993' finds one row and can skip files.
 func (b *Binder) comparedWithNumber(e plan.Expr, pos sqlerr.Pos) plan.Expr {
-	if !isTextual(e) || varies(e) {
+	if !isTextual(e) || plan.Varies(e) {
 		return b.asNumber(e, pos)
 	}
 	prefix := b.numberPrefix(e, pos)
@@ -146,24 +138,6 @@ func (b *Binder) onUnrounded(name string, pos sqlerr.Pos, args []plan.Expr) plan
 	return b.apply(name, pos, exact...)
 }
 
-// aggregateResult returns the value of an aggregate. In MySQL, a mean is a quotient, and so is a sum of them.
-func (b *Binder) aggregateResult(call plan.AggregateCall) plan.Expr {
-	if !b.mysql() || !isKind(call.Column, types.KindNumeric) || len(call.Args) != 1 {
-		return call.Column
-	}
-	shown, ofQuotients := b.quotients[call.Args[0]]
-	if !ofQuotients {
-		shown = call.Args[0].Type()
-	}
-	if mean, exact := quotientType(shown); exact && call.Function.Declared().Name == "avg" {
-		return b.shownAs(call.Column, mean)
-	}
-	if ofQuotients {
-		return b.shownAs(call.Column, types.Decimal(decimal.MaxDigits, int(shown.Scale)))
-	}
-	return call.Column
-}
-
 // moved adds or subtracts an interval. Whole days leave a date a date, and a text stays a text.
 func (b *Binder) moved(e plan.Expr, op string, step plan.Expr, pos sqlerr.Pos) plan.Expr {
 	if isKind(e, types.KindText, types.KindJSON) {
@@ -195,4 +169,22 @@ func isWholeDays(interval plan.Expr) bool {
 	spelled, _ := plan.ValueOf(args[1])
 	unit, simple := temporal.LookupUnit(spelled.Text())
 	return simple && unit >= temporal.WholeDays || spelled.Text() == "year_month"
+}
+
+// aggregateResult returns the value of an aggregate. In MySQL, a mean is a quotient, and so is a sum of them.
+func (b *Binder) aggregateResult(call plan.AggregateCall) plan.Expr {
+	if !b.mysql() || !isKind(call.Column, types.KindNumeric) || len(call.Args) != 1 {
+		return call.Column
+	}
+	shown, ofQuotients := b.quotients[call.Args[0]]
+	if !ofQuotients {
+		shown = call.Args[0].Type()
+	}
+	if mean, exact := quotientType(shown); exact && call.Function.Declared().Name == "avg" {
+		return b.shownAs(call.Column, mean)
+	}
+	if ofQuotients {
+		return b.shownAs(call.Column, types.Decimal(decimal.MaxDigits, int(shown.Scale)))
+	}
+	return call.Column
 }

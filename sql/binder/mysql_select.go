@@ -11,7 +11,7 @@ import (
 // havingAlias binds a name in HAVING to a select item's alias, which MySQL prefers to any column but a group key.
 // Otherwise it returns nil.
 func (b *Binder) havingAlias(ref *ast.ColumnRef, s *scope) plan.Expr {
-	if !b.mysql() || s.clause != "HAVING" || len(ref.Name) != 1 || isGroupKey(ref.Name[0], s.block.syntax.GroupBy) {
+	if !b.mysql() || s.clause != inHaving || len(ref.Name) != 1 || isGroupKey(ref.Name[0], s.block.syntax.GroupBy) {
 		return nil
 	}
 	return b.selectAlias(ref.Name[0], s.in("an alias in HAVING", s.allows))

@@ -56,6 +56,12 @@ const (
 	allowGenerators
 )
 
+// The clauses that have rules of their own, by their names in messages.
+const (
+	inAggregate = "the arguments of another aggregate"
+	inHaving    = "HAVING"
+)
+
 // scope is what an expression can see and do.
 type scope struct {
 	columns []binding

@@ -44,7 +44,7 @@ func (b *Binder) selectBlock(syntax *ast.Select, orderBy []ast.OrderItem, outer 
 		node = plan.Where(node, b.condition(syntax.Where, s.in("WHERE", 0)))
 	}
 	if syntax.Having != nil {
-		k.having = b.condition(syntax.Having, s.in("HAVING", allowAggregates))
+		k.having = b.condition(syntax.Having, s.in(inHaving, allowAggregates))
 	}
 	if syntax.Qualify != nil {
 		k.qualify = b.condition(syntax.Qualify, s.in("QUALIFY", allowAggregates|allowWindows))

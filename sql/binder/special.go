@@ -135,7 +135,8 @@ func (b *Binder) decode(call *ast.Call, s *scope) plan.Expr {
 
 // fromJSON hands the function a NULL of the type that its schema spells.
 func (b *Binder) fromJSON(call *ast.Call, s *scope) plan.Expr {
-	if checkArity(call, 2, 3); len(call.Args) == 3 {
+	checkArity(call, 2, 3)
+	if len(call.Args) == 3 {
 		panic(sqlerr.Unsupported("from_json with options").At(call.Pos))
 	}
 	text, pos := b.constant(call.Args[1], types.Text, "the schema of from_json").Text(), ast.Position(call.Args[1])

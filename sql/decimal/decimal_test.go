@@ -154,10 +154,10 @@ func TestResults(t *testing.T) {
 		{rescale("-9.994", 3, 2), "-9.99"},
 		{rescale("9.995", 3, 2), "22003"},
 		{rescale("4", 38, 38), "22003"},
-		{outcome(FromFloat64(0.30000000000000004)), "0.30000000000000004"},
+		{outcome(FromFloat(0.30000000000000004, -1, 64)), "0.30000000000000004"},
 		{outcome(FromFloat(0.30000000000000004, 15, 64)), "0.3"},
-		{outcome(FromFloat64(1e300)), "22003"},
-		{outcome(FromFloat64(math.NaN())), "22003"},
+		{outcome(FromFloat(1e300, -1, 64)), "22003"},
+		{outcome(FromFloat(math.NaN(), -1, 64)), "22003"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("case %d gives %s, want %s", i, c[0], c[1])

@@ -53,9 +53,6 @@ func (a Numeric) nearestFloat(bitSize int) float64 {
 	return f
 }
 
-// FromFloat64 returns the shortest decimal that reads back as f.
-func FromFloat64(f float64) (Numeric, error) { return FromFloat(f, -1, 64) }
-
 // FromFloat rounds a float of 32 or 64 bits to the given significant digits, and drops trailing zeros.
 // With -1 digits it takes the fewest that read back as f.
 func FromFloat(f float64, digits, bitSize int) (Numeric, error) {

@@ -27,7 +27,7 @@ func (o *Optimizer) replaceInBranches(choice *plan.Apply, input *plan.Node, reac
 // guarded returns a subquery that sees NULL in the outer columns of the rows that do not reach it, and the condition
 // that tells the other rows, if there is one. It adds to *input the columns that both need.
 func guarded(subquery *plan.Subquery, input *plan.Node, reached plan.Expr) (*plan.Subquery, []plan.Expr) {
-	if isConstant(reached) && !neverTrue(reached) || plan.Size(reached) > maxPushedSize || !movable(*input)(reached) {
+	if plan.IsConstant(reached) && !neverTrue(reached) || plan.Size(reached) > maxPushedSize || !movable(*input)(reached) {
 		return subquery, nil
 	}
 	outer := plan.SetOf((*input).Output()).Filter(plan.Free(subquery.Query))

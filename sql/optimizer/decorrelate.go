@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tarn-sql/tarn/sql/plan"
+	"github.com/tarn-sql/tarn/sql/sqlerr"
 )
 
 // decorrelate turns a dependent join into ordinary ones, so that no subquery runs once for each row.
@@ -97,7 +98,7 @@ func (o *Optimizer) fillEmptyGroups(join *plan.Join, others []plan.Assignment, a
 		call := &aggregate.Calls[i]
 		result := plan.Assignment{Column: call.Column, Expr: call.Column}
 		empty, err := o.evaluator.AggregateNothing(*call)
-		check(err)
+		sqlerr.Check(err)
 		if !empty.IsNull() {
 			call.Column = call.Column.Fresh()
 			result.Expr = plan.Coalesce(call.Column, plan.Literal(empty))

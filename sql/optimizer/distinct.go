@@ -72,9 +72,10 @@ func (o *Optimizer) expandDistinct(aggregate *plan.Aggregate) plan.Node {
 	}
 	inner := &plan.Aggregate{Input: expand, Keys: slices.Concat(aggregate.Keys, plan.Keep(expand.Columns))}
 	for _, call := range plain {
-		passed := o.build.Aggregate("any_value", call.Column.Fresh())
-		passed.Column, passed.Filter, call.Column = call.Column, isCopy(0), passed.Args[0].(*plan.Column)
-		call.Filter = both(isCopy(0), call.Filter)
+		early := call.Column.Fresh()
+		passed := o.build.Aggregate("any_value", early)
+		passed.Column, passed.Filter = call.Column, isCopy(0)
+		call.Column, call.Filter = early, both(isCopy(0), call.Filter)
 		inner.Calls, outer.Calls = append(inner.Calls, call), append(outer.Calls, passed)
 	}
 	inner.Seeds, outer.Input = seedsOfPlainCopy(aggregate, expand.Columns[1:]), inner

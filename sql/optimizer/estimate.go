@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tarn-sql/tarn/sql/plan"
+	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/sql/stats"
 	"github.com/tarn-sql/tarn/sql/types"
 )
@@ -49,7 +50,7 @@ func (e *estimator) table(table plan.Table) stats.Table {
 	if !ok {
 		var err error
 		found, err = table.Statistics(e.ctx)
-		check(err)
+		sqlerr.Check(err)
 		e.tables[table] = found
 	}
 	return found

@@ -58,7 +58,8 @@ func (o *Optimizer) orderJoins(n plan.Node) plan.Node {
 		gather(&join.Right)
 		conditions = append(conditions, join.Conditions...)
 	}
-	if gather(&n); len(places) == 1 {
+	gather(&n)
+	if len(places) == 1 {
 		places = plan.Inputs(n)
 		for _, place := range places {
 			*place = o.orderJoins(*place)
@@ -95,7 +96,7 @@ func (g *joinGraph) connect(conditions []plan.Expr) {
 			set |= owners[column]
 		}
 		if bits.OnesCount64(uint64(set)) < 2 {
-			only := &g.relations[bits.TrailingZeros64(uint64(set))%maxOrderedJoin]
+			only := &g.relations[bits.TrailingZeros64(uint64(max(set, 1)))] // the first takes a condition without columns
 			*only = plan.Where(*only, condition)
 			continue
 		}

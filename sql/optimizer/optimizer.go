@@ -81,7 +81,7 @@ func (o *Optimizer) Optimize(root plan.Node, disabled []string) (optimized plan.
 	o.root = root
 	for _, r := range rules {
 		if r.required || !slices.Contains(disabled, r.name) {
-			check(context.Cause(o.ctx))
+			sqlerr.Check(context.Cause(o.ctx))
 			r.apply(o)
 			o.estimates.forgetRows()
 		}
@@ -99,15 +99,11 @@ func (o *Optimizer) EstimateRows(n plan.Node) (rows float64, err error) {
 func (o *Optimizer) shared() []*plan.Shared {
 	var found []*plan.Shared
 	seen := map[*plan.Shared]bool{}
-	var visit func(plan.Node)
-	visit = func(n plan.Node) {
+	plan.WalkAll(o.root, func(n plan.Node) {
 		if scan, ok := n.(*plan.SharedScan); ok && !seen[scan.Shared] {
-			seen[scan.Shared] = true
-			plan.Walk(scan.Shared.Input, visit)
-			found = append(found, scan.Shared)
+			seen[scan.Shared], found = true, append(found, scan.Shared)
 		}
-	}
-	plan.Walk(o.root, visit)
+	})
 	slices.Reverse(found)
 	return found
 }
@@ -127,12 +123,6 @@ func eachNode(rewrite func(*Optimizer, plan.Node) plan.Node) func(*Optimizer) {
 	return eachTree(func(o *Optimizer, tree plan.Node) plan.Node {
 		return plan.Transform(tree, func(n plan.Node) plan.Node { return rewrite(o, n) })
 	})
-}
-
-func check(err error) {
-	if err != nil {
-		panic(sqlerr.From(err))
-	}
 }
 
 // partition divides items into those that pass a test and the rest.

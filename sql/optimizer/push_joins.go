@@ -21,7 +21,8 @@ func (p *filterPusher) pushIntoJoin(join *plan.Join, above []plan.Expr) plan.Nod
 		join.Conditions = withTransitive(join.Conditions)
 	} else {
 		// A filter on a side commutes with the join unless the join pads that side with NULLs.
-		if held = above; !join.Kind.KeepsRight() {
+		held = above
+		if !join.Kind.KeepsRight() {
 			toLeft, held = implied(held, left)
 		}
 		if !join.Kind.KeepsLeft() && join.Kind.ReturnsRight() {
@@ -47,7 +48,8 @@ func (p *filterPusher) pushIntoJoin(join *plan.Join, above []plan.Expr) plan.Nod
 			toLeft = append(toLeft, transferred(toRight, key.Right, key.Left)...)
 		}
 	}
-	if join.Conditions = withoutRepeats(join.Conditions); !join.Kind.KeepsLeft() {
+	join.Conditions = withoutRepeats(join.Conditions)
+	if !join.Kind.KeepsLeft() {
 		dropPadding(join.Left, join.Conditions)
 	}
 	if !join.Kind.KeepsRight() {

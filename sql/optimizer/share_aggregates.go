@@ -121,7 +121,8 @@ func (u *aggregateUnion) liftFilters() []plan.Expr {
 	var conditions, distinct []plan.Expr
 	for _, member := range u.members {
 		condition := plan.Substitute(plan.And(wholeTable(member.Aggregate).Filters...), member.toFirst)
-		if conditions = append(conditions, condition); plan.IndexOf(distinct, condition) < 0 {
+		conditions = append(conditions, condition)
+		if plan.IndexOf(distinct, condition) < 0 {
 			distinct = append(distinct, condition)
 		}
 	}

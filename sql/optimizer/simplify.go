@@ -37,7 +37,7 @@ func (o *Optimizer) simplify(e plan.Expr) plan.Expr {
 	if !ok {
 		return e
 	}
-	if all(apply.Args, isConstant) || apply.Bound != nil && len(plan.Used(apply)) == 0 {
+	if all(apply.Args, plan.IsConstant) || apply.Bound != nil && len(plan.Used(apply)) == 0 {
 		return o.fold(apply)
 	}
 	switch apply.Op {
@@ -46,9 +46,9 @@ func (o *Optimizer) simplify(e plan.Expr) plan.Expr {
 	case plan.OpNot:
 		return o.negate(apply.Args[0])
 	case plan.OpCase:
-		return simplifyCase(apply)
+		return plan.SettledCase(apply.Args)
 	case plan.OpCoalesce:
-		if args := slices.DeleteFunc(slices.Clone(apply.Args), isNullConstant); len(args) > 0 && isConstant(args[0]) {
+		if args := slices.DeleteFunc(slices.Clone(apply.Args), isNullConstant); len(args) > 0 && plan.IsConstant(args[0]) {
 			return args[0]
 		}
 	case plan.OpIn:
@@ -71,11 +71,6 @@ func (o *Optimizer) fold(e plan.Expr) plan.Expr {
 		return e
 	}
 	return plan.Literal(value)
-}
-
-func isConstant(e plan.Expr) bool {
-	_, ok := e.(*plan.Constant)
-	return ok
 }
 
 func isNullConstant(e plan.Expr) bool {
@@ -159,19 +154,6 @@ func (o *Optimizer) negate(e plan.Expr) plan.Expr {
 	return plan.And(negated...)
 }
 
-func simplifyCase(apply *plan.Apply) plan.Expr {
-	var args []plan.Expr
-	for i := 0; i+1 < len(apply.Args); i += 2 {
-		switch condition := apply.Args[i]; {
-		case !isConstant(condition):
-			args = append(args, condition, apply.Args[i+1])
-		case !neverTrue(condition):
-			return plan.Case(append(args, apply.Args[i+1])...)
-		}
-	}
-	return plan.Case(append(args, apply.Args[len(apply.Args)-1])...)
-}
-
 func (o *Optimizer) simplifyCall(call *plan.Apply) plan.Expr {
 	declared := call.Function.Declared()
 	if declared.Strict && slices.ContainsFunc(call.Args, isNullConstant) {
@@ -182,7 +164,7 @@ func (o *Optimizer) simplifyCall(call *plan.Apply) plan.Expr {
 		return call
 	}
 	name, args := declared.Name, call.Args
-	if isConstant(args[0]) {
+	if plan.IsConstant(args[0]) {
 		name, args = comparison.mirror, []plan.Expr{args[1], args[0]}
 	}
 	if operands, ok := o.withoutCast(args); ok {
@@ -195,7 +177,7 @@ func (o *Optimizer) simplifyCall(call *plan.Apply) plan.Expr {
 // if they all survive the trip. A bare column can be compared with file statistics.
 func (o *Optimizer) withoutCast(operands []plan.Expr) ([]plan.Expr, bool) {
 	cast, ok := plan.As(operands[0], plan.OpCast)
-	if !ok || !widens(cast.Args[0].Type(), cast.Result) || !all(operands[1:], isConstant) {
+	if !ok || !widens(cast.Args[0].Type(), cast.Result) || !all(operands[1:], plan.IsConstant) {
 		return nil, false
 	}
 	narrowed := []plan.Expr{cast.Args[0]}

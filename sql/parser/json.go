@@ -55,7 +55,8 @@ var recordFunctions = wordSet("json_to_record jsonb_to_record json_to_recordset 
 
 // recordFields parses the alias that gives a record function its columns.
 func (p *parser) recordFields(function *ast.TableFunc) {
-	if p.accept("as"); !p.is("(") {
+	p.accept("as")
+	if !p.is("(") {
 		function.Alias.Name = p.ident()
 	}
 	function.Fields = parenList(p, func() ast.ColumnDef { return ast.ColumnDef{Name: p.label(), Type: p.typeName()} })

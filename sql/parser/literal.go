@@ -79,7 +79,8 @@ func (p *parser) atTypedLiteral() bool {
 	case p.isAny("double precision", "character varying"):
 		n = 2
 	case sizedTypes[p.token.Key] && p.peek(1).Key == "(" && p.peek(2).Kind == lexer.Integer:
-		if n = 4; p.peek(3).Key == "," {
+		n = 4
+		if p.peek(3).Key == "," {
 			n = 6
 		}
 	}

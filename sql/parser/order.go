@@ -46,7 +46,8 @@ func (p *parser) rowLimits(query *ast.Query) {
 	switch {
 	case p.accept("limit all"):
 	case p.accept("limit"):
-		if query.Limit = p.expr(); p.mysql && query.Offset == nil && p.accept(",") {
+		query.Limit = p.expr()
+		if p.mysql && query.Offset == nil && p.accept(",") {
 			query.Offset, query.Limit = query.Limit, p.expr()
 		}
 	case p.accept("fetch"):

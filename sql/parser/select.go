@@ -6,7 +6,8 @@ import "github.com/tarn-sql/tarn/sql/ast"
 func (p *parser) selectStatement() ast.Statement {
 	into := &ast.CreateTable{Pos: p.pos()}
 	p.into = into
-	if into.Query = p.query(); into.Name == nil {
+	into.Query = p.query()
+	if into.Name == nil {
 		return into.Query
 	}
 	return into

@@ -53,7 +53,8 @@ func (p *parser) set() ast.Statement {
 	if set.Name, keyword = choose(p, settingKeywords); keyword {
 		p.acceptAny("=", "to")
 	} else {
-		if set.Name = p.settingName(); endsStatement(p.token) && p.spark {
+		set.Name = p.settingName()
+		if endsStatement(p.token) && p.spark {
 			return &ast.ShowSetting{Name: set.Name, Pos: pos}
 		}
 		p.expectAny("=", "to")

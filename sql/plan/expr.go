@@ -191,3 +191,26 @@ func Exprs(columns []*Column) []Expr {
 	}
 	return exprs
 }
+
+// IsConstant reports whether e is a Constant.
+func IsConstant(e Expr) bool {
+	_, constant := e.(*Constant)
+	return constant
+}
+
+// Varies reports whether e is anything but a Constant.
+func Varies(e Expr) bool { return !IsConstant(e) }
+
+// SettledCase is Case without the arms that a constant condition rules out.
+func SettledCase(arms []Expr) Expr {
+	var kept []Expr
+	for ; len(arms) > 1; arms = arms[2:] {
+		switch condition, settled := ValueOf(arms[0]); {
+		case !settled:
+			kept = append(kept, arms[0], arms[1])
+		case condition.Bool():
+			return Case(append(kept, arms[1])...)
+		}
+	}
+	return Case(append(kept, arms[0])...)
+}

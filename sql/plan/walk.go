@@ -177,3 +177,16 @@ func Clone(n Node, mapping Mapping) Node {
 	}
 	return n
 }
+
+// IsOrdered reports whether n passes on the rows of a sort in their order.
+func IsOrdered(n Node) bool {
+	switch n := n.(type) {
+	case *Sort:
+		return true
+	case *SharedScan:
+		return IsOrdered(n.Shared.Input)
+	case *Project, *Filter, *Limit, *Unnest:
+		return IsOrdered(*Inputs(n)[0])
+	}
+	return false
+}

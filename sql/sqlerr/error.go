@@ -101,3 +101,10 @@ func Recover(err *error) {
 		*err = New(InternalError, "internal error: %v", thrown).WithDetail("%s", debug.Stack())
 	}
 }
+
+// Check gives up with err, unless that is nil, for a caller that defers Recover.
+func Check(err error) {
+	if err != nil {
+		panic(From(err))
+	}
+}

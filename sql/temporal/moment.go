@@ -68,7 +68,8 @@ func (m *moment) read(text string) (int64, error) {
 		if m.hours > 12 {
 			return 0, errField
 		}
-		if m.hours %= 12; m.pm {
+		m.hours %= 12
+		if m.pm {
 			m.hours += 12
 		}
 	}

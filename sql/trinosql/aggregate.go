@@ -19,7 +19,8 @@ func (r *rendering) aggregate(n *plan.Aggregate, outer *scope) *block {
 	grouped := &block{scope: newScope(outer), columns: n.Output(), from: b.from, where: b.where, computed: true}
 	names := make([]string, len(keys))
 	for i, key := range keyTerms {
-		if names[i] = key.sql; key.formula != "" {
+		names[i] = key.sql
+		if key.formula != "" {
 			key.formula = "arbitrary(" + key.formula + ")"
 		}
 		grouped.terms[keys[i].Column] = key
@@ -47,7 +48,8 @@ func (r *rendering) groupable(b *block, keys []plan.Assignment, apart bool) (*bl
 		named[i].Column = key.Column.Fresh()
 		r.used.Add(named[i].Column)
 	}
-	if b = r.assign(b, append(plan.Keep(b.columns), named...)); apart {
+	b = r.assign(b, append(plan.Keep(b.columns), named...))
+	if apart {
 		b.computed = true
 	}
 	b = r.open(b)

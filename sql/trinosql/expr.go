@@ -33,7 +33,7 @@ func (r *rendering) simplify(e plan.Expr) plan.Expr {
 	if !ok {
 		return e
 	}
-	if !slices.ContainsFunc(apply.Args, isVariable) || (apply.Bound != nil || apply.Op == plan.OpTry) && isClosed(apply) {
+	if !slices.ContainsFunc(apply.Args, plan.Varies) || (apply.Bound != nil || apply.Op == plan.OpTry) && isClosed(apply) {
 		if !plan.IsVolatile(apply) {
 			if value, err := r.Evaluator.Evaluate(apply); err == nil {
 				return plan.Literal(value)
@@ -47,30 +47,12 @@ func (r *rendering) simplify(e plan.Expr) plan.Expr {
 		}
 		return plan.And(apply.Args...)
 	case plan.OpCase:
-		return withoutSettledArms(apply.Args)
+		return plan.SettledCase(apply.Args)
 	}
 	return apply
 }
 
-func isVariable(e plan.Expr) bool {
-	_, constant := e.(*plan.Constant)
-	return !constant
-}
-
 func isClosed(e plan.Expr) bool { return len(plan.Used(e)) == 0 && !plan.HasSubquery(e) }
-
-func withoutSettledArms(arms []plan.Expr) plan.Expr {
-	var kept []plan.Expr
-	for ; len(arms) > 1; arms = arms[2:] {
-		switch condition, settled := plan.ValueOf(arms[0]); {
-		case !settled:
-			kept = append(kept, arms[0], arms[1])
-		case condition.Bool():
-			return plan.Case(append(kept, arms[1])...)
-		}
-	}
-	return plan.Case(append(kept, arms[0])...)
-}
 
 // render writes an expression that is already simplified.
 func (r *rendering) render(e plan.Expr, s *scope) term {

@@ -46,7 +46,8 @@ func (r *rendering) join(n *plan.Join, outer *scope) *block {
 }
 
 func (r *rendering) joinable(b *block) *block {
-	if b.order = nil; b.computed || b.from == "" {
+	b.order = nil
+	if b.computed || b.from == "" {
 		return r.nest(b, "")
 	}
 	return b

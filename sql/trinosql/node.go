@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tarn-sql/tarn/sql/plan"
+	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/sql/types"
 )
 
@@ -43,7 +44,7 @@ func (r *rendering) node(n plan.Node, outer *scope) *block {
 
 func (r *rendering) scan(n *plan.Scan, outer *scope) *block {
 	table, err := r.Locate(n.Table)
-	check(err)
+	sqlerr.Check(err)
 	alias := r.alias("t")
 	b := r.tableColumns(n, table, alias, outer)
 	switch {

@@ -47,7 +47,8 @@ func (t term) transportedNumeric() string {
 
 // through applies to a term something that passes its value on unchanged.
 func (t term) through(pass func(sql string) string) term {
-	if t.sql = pass(t.sql); t.formula != "" {
+	t.sql = pass(t.sql)
+	if t.formula != "" {
 		t.formula = pass(t.formula)
 	}
 	t.null = false
@@ -66,7 +67,8 @@ func choose(terms []term, pick func(sql []string) string) term {
 	for _, t := range terms {
 		values, formulas = append(values, t.atScale(chosen.scale)), append(formulas, t.digits())
 	}
-	if chosen.sql = pick(values); !chosen.fixed && !slices.Contains(formulas, "") {
+	chosen.sql = pick(values)
+	if !chosen.fixed && !slices.Contains(formulas, "") {
 		chosen.formula = pick(formulas)
 	}
 	return chosen

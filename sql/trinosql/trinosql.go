@@ -179,9 +179,3 @@ func limited(sql string) string {
 }
 
 func commas(items []string) string { return strings.Join(items, ", ") }
-
-func check(err error) {
-	if err != nil {
-		panic(sqlerr.From(err))
-	}
-}

@@ -73,7 +73,8 @@ func withoutNaN(t twin) twin {
 
 func nullIf(c call) term {
 	result := c.arg(0)
-	if result.sql, result.null = same(c).sql, false; mayBeNaN(c.args[1]) {
+	result.sql, result.null = same(c).sql, false
+	if mayBeNaN(c.args[1]) {
 		return c.as("IF($1 IS DISTINCT FROM $2, $1)")
 	}
 	return result

@@ -47,7 +47,7 @@ var numberTwins = map[string]twin{
 	"ln(double)": logarithm("ln"), "log10(double)": logarithm("log10"), "log(double)": logarithm("log10"),
 	"spark ln(double)": as("IF(NOT ($1 <= 0), ln($1))"), "spark log(double)": as("IF(NOT ($1 <= 0), ln($1))"),
 	"spark log10(double)": as("IF(NOT ($1 <= 0), log10($1))"),
-	"spark sqrt(double)": same, "spark exp(double)": same, "spark power(double, double)": same,
+	"spark sqrt(double)":  same, "spark exp(double)": same, "spark power(double, double)": same,
 	"trino ln(double)": same, "trino log10(double)": same,
 
 	"sin(double)": same, "cos(double)": same, "tan(double)": same, "atan(double)": same, "atan2(double, double)": same,
@@ -74,7 +74,8 @@ func floatDivision(c call) term {
 func nullForZero(c call) term {
 	divisor := c.arg(1)
 	divisor.sql = "nullif(" + divisor.sql + ", 0)"
-	if c.terms[1] = divisor; c.result.Kind == types.KindNumeric {
+	c.terms[1] = divisor
+	if c.result.Kind == types.KindNumeric {
 		return numericOperator(c)
 	}
 	return operator(c)

@@ -3,6 +3,7 @@ package trinosql
 import (
 	"strings"
 
+	"github.com/tarn-sql/tarn/sql/plan"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/sql/types"
 )
@@ -69,7 +70,7 @@ func joining(template string) twin {
 }
 
 func substring(c call) term {
-	if !isVariable(c.args[1]) && !isVariable(c.args[2]) && c.constant(1).Int() > 0 && c.constant(2).Int() >= 0 {
+	if !plan.Varies(c.args[1]) && !plan.Varies(c.args[2]) && c.constant(1).Int() > 0 && c.constant(2).Int() >= 0 {
 		return same(c)
 	}
 	return c.as("IF($3 < 0 AND $1 IS NOT NULL AND $2 IS NOT NULL, " +
@@ -87,7 +88,8 @@ func fromPositive(c call) term {
 func padded(c call) term {
 	filler := "' '"
 	if len(c.args) > 2 {
-		if filler = c.sql(2); c.constant(2).Text() == "" {
+		filler = c.sql(2)
+		if c.constant(2).Text() == "" {
 			panic(c.noTwin())
 		}
 	}
@@ -107,7 +109,7 @@ func like(text, pattern string) twin {
 		switch {
 		case len(c.args) > 2 && c.constant(2).Text() != "":
 			escape = " ESCAPE $3"
-		case len(c.args) > 2, !isVariable(c.args[1]) && !strings.Contains(c.sql(1), `\`):
+		case len(c.args) > 2, !plan.Varies(c.args[1]) && !strings.Contains(c.sql(1), `\`):
 			escape = ""
 		}
 		return c.as("(" + text + " LIKE " + pattern + escape + ")")

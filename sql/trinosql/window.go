@@ -97,7 +97,8 @@ func ranking(c call) term { return term{sql: c.fold(folding{name: c.name(), rank
 func shifted(c call) term {
 	values, offset := []term{c.arg(0)}, "1"
 	if len(c.args) > 1 {
-		if offset = c.sql(1); c.constant(1).Int() < 0 {
+		offset = c.sql(1)
+		if c.constant(1).Int() < 0 {
 			panic(c.noTwin())
 		}
 	}

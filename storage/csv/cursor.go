@@ -72,6 +72,9 @@ func (c *cursor) findRecords() (rows int, _ error) {
 		r := extended[len(c.records):]
 		c.at = next
 		if d.emptyFrom(text, r, 0) && (r.width() < columns || !c.file.keepsBlankRows()) {
+			if r.width() >= columns {
+				c.file.skipped.Add(1)
+			}
 			continue
 		}
 		if err := c.file.checkWidth(c.block, r); err != nil {

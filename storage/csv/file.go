@@ -2,6 +2,7 @@ package csv
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/sql/types"
@@ -16,6 +17,7 @@ type File struct {
 	dialect  dialect
 	columns  []column
 	maxWidth int // more than there are columns, if lines end with a delimiter
+	skipped  atomic.Int64
 }
 
 type column struct {
@@ -35,6 +37,9 @@ func (f *File) Fields() []types.Field {
 
 // Delimiter returns the character between fields.
 func (f *File) Delimiter() byte { return f.dialect.delimiter }
+
+// SkippedRows returns how many of the blank rows passed over so far could have been rows of NULLs.
+func (f *File) SkippedRows() int64 { return f.skipped.Load() }
 
 // EstimatedRows returns about how many rows the file has.
 func (f *File) EstimatedRows() int64 { return f.text.Rows }

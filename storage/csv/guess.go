@@ -53,7 +53,8 @@ func (f *File) conventions(t types.Type) []convention {
 	one, other := f.options.convention, f.options.convention
 	switch {
 	case t.IsFloat() && one.mark == 0:
-		if one.mark, other.mark = '.', ','; f.dialect.delimiter == ',' { // where "1,2" is as likely a list
+		one.mark, other.mark = '.', ','
+		if f.dialect.delimiter == ',' { // where "1,2" is as likely a list
 			return []convention{one}
 		}
 	case t.IsNumber() || t.Kind == types.KindBoolean || one.order != unknownOrder:

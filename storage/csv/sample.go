@@ -144,7 +144,8 @@ func (s sample) titleRows() int {
 	}
 	mostCells := 0
 	for _, row := range probe[:count] {
-		if mostCells = max(mostCells, row.cells()); row.width() == width && 2*row.cells() > extent {
+		mostCells = max(mostCells, row.cells())
+		if row.width() == width && 2*row.cells() > extent {
 			return 0
 		}
 	}

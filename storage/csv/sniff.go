@@ -31,7 +31,8 @@ func Sniff(ctx context.Context, store objstore.Store, info objstore.Info, option
 		if err != nil {
 			return nil, err
 		}
-		if head = f.skipLines(head); options.delimiter == 0 {
+		head = f.skipLines(head)
+		if options.delimiter == 0 {
 			f.chooseDelimiter(head, ended)
 		}
 		if s := f.readSample(head, ended, textfile.SampleRows); ended || len(s.rows) > 1 || s.err != nil {
@@ -79,11 +80,13 @@ func (f *File) describe(s sample, ended bool) (*File, error) {
 	}
 	shareConventions(guesses, f.dialect.delimiter)
 	for i, g := range guesses {
-		if f.columns[i].Type, f.columns[i].convention = g.typ, g.convention; f.options.allText {
+		f.columns[i].Type, f.columns[i].convention = g.typ, g.convention
+		if f.options.allText {
 			f.columns[i].Type = types.Text
 		}
 	}
-	if f.text.Rows = int64(len(rows)); !ended || len(s.rows) == textfile.SampleRows {
+	f.text.Rows = int64(len(rows))
+	if !ended || len(s.rows) == textfile.SampleRows {
 		f.text.Extrapolate(f.text.Rows, int64(s.rows[len(s.rows)-1].next))
 	}
 	return f, f.declareTypes()
@@ -108,7 +111,8 @@ func (f *File) findColumns(s sample) []sampleRow {
 		for _, row := range rows {
 			used, narrowest = max(used, row.extent()), min(narrowest, row.width())
 		}
-		if names = first.values[:min(used, first.width())]; len(rows) > 0 {
+		names = first.values[:min(used, first.width())]
+		if len(rows) > 0 {
 			f.maxWidth = max(f.maxWidth, narrowest)
 		}
 	}

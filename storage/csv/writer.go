@@ -73,7 +73,8 @@ func (o *Options) checkForWriting() error {
 func (w *Writer) Write(batch *vector.Batch) error {
 	for row := 0; row < batch.Rows && w.err == nil; row++ {
 		for i, column := range batch.Columns {
-			if w.startField(i); column.IsNull(row) {
+			w.startField(i)
+			if column.IsNull(row) {
 				w.lines = append(w.lines, w.null...)
 				continue
 			}

@@ -61,7 +61,8 @@ func TestQuotedLineBreaksAcrossPieces(t *testing.T) {
 			for range random.IntN(12) {
 				text += fragments[random.IntN(len(fragments))]
 			}
-			if texts[i] = types.NewText(text); i%7000 == 300 {
+			texts[i] = types.NewText(text)
+			if i%7000 == 300 {
 				texts[i] = types.NewText(strings.Repeat(text+"\n", 15000))
 			}
 		}

@@ -103,7 +103,8 @@ func newGuesser() *guesser {
 }
 
 func (g *guesser) addRow(object gjson.Result) error {
-	if g.add(&g.row, object, 0); g.fields > MaxFields {
+	g.add(&g.row, object, 0)
+	if g.fields > MaxFields {
 		return sqlerr.New(sqlerr.TooManyColumns, "the objects have more than %d different keys", MaxFields).
 			WithHint("Choose the keys to read, as in columns => {'id': 'bigint'}.")
 	}

@@ -69,7 +69,8 @@ func read(t *testing.T, contents string, settings ...string) ([]string, error) {
 			return err
 		})
 	}
-	if err = workers.Wait(); budget.Used() != 0 {
+	err = workers.Wait()
+	if budget.Used() != 0 {
 		t.Errorf("%d bytes are still reserved", budget.Used())
 	}
 	return slices.Insert(slices.Concat(rows...), 0, strings.Join(columns, "|")), err
@@ -94,7 +95,8 @@ func readSplit(t *testing.T, split scan.Split, wanted []types.Field) (rows []str
 			}
 			format := textual.Formatter(field.Type, nil)
 			for row := range cells {
-				if cells[row] = append(cells[row], "NULL"); !column.IsNull(row) {
+				cells[row] = append(cells[row], "NULL")
+				if !column.IsNull(row) {
 					cells[row][i] = string(format(nil, column, row))
 				}
 			}

@@ -24,7 +24,8 @@ func queue(t *testing.T, a *Account, bytes int64) <-chan error {
 	t.Helper()
 	result := make(chan error, 1)
 	go func() { result <- a.NewReservation("a test").Resize(bytes) }()
-	if synctest.Wait(); len(result) > 0 {
+	synctest.Wait()
+	if len(result) > 0 {
 		t.Fatalf("did not wait: %v", <-result)
 	}
 	return result
@@ -56,7 +57,8 @@ func TestPartsAreChargedToTheirStatement(t *testing.T) {
 	if part.Peak() != 200 || whole.Peak() != 300 || whole.Used() != 150 {
 		t.Errorf("the peaks are %d and %d, and %d is in use", part.Peak(), whole.Peak(), whole.Used())
 	}
-	if whole.Close(); b.Used() != 0 {
+	whole.Close()
+	if b.Used() != 0 {
 		t.Errorf("%d is still in use", b.Used())
 	}
 }
@@ -69,7 +71,8 @@ func TestStatementsTakeTurnsAndShortOnesPass(t *testing.T) {
 		secondServed, thirdServed := queue(t, second, 700), queue(t, third, 800)
 		hold(t, b.NewAccount(), 250).Release()
 		first.Close()
-		if synctest.Wait(); len(thirdServed) > 0 || <-secondServed != nil {
+		synctest.Wait()
+		if len(thirdServed) > 0 || <-secondServed != nil {
 			t.Fatal("the turn did not go to the second alone")
 		}
 		second.Close()
@@ -113,7 +116,8 @@ func TestACanceledStatementLeavesTheQueue(t *testing.T) {
 				t.Errorf("got %v", err)
 			}
 		}
-		if first.Close(); <-last != nil || b.Used() != 700 {
+		first.Close()
+		if <-last != nil || b.Used() != 700 {
 			t.Errorf("%d is in use", b.Used())
 		}
 	})

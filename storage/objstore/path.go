@@ -64,3 +64,8 @@ func Join(folder string, names ...string) string {
 	}
 	return folder
 }
+
+// Within reports whether a path is a folder or lies beneath it, however the two are spelled.
+func Within(path, folder string) bool {
+	return strings.HasPrefix(Canonical(path)+"/", strings.TrimSuffix(Canonical(folder), "/")+"/")
+}

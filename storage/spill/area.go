@@ -88,7 +88,8 @@ func (a *Area) allocate(size int64) (at extent, err error) {
 			return at, err
 		}
 		// Without a name the file cannot outlive the process. Windows refuses this, and leaves it to Close and Sweep.
-		_, a.free = os.Remove(a.file.Name()), map[int64][]int64{}
+		_ = os.Remove(a.file.Name())
+		a.free = map[int64][]int64{}
 	}
 	at.size, a.written = size, a.written+size
 	if free := a.free[at.capacity()]; len(free) > 0 {

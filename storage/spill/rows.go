@@ -143,7 +143,8 @@ func (r *Reader) Read(chunk *Chunk) (*vector.Batch, error) {
 	if chunk.batch != nil {
 		return chunk.batch, nil
 	}
-	if r.data = vector.Sized(r.data, int(chunk.at.size)); r.batch == nil {
+	r.data = vector.Sized(r.data, int(chunk.at.size))
+	if r.batch == nil {
 		r.batch = vector.NewBatch(r.Columns)
 	}
 	if err := chunk.area.read(chunk.at, r.data); err != nil {

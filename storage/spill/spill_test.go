@@ -90,7 +90,8 @@ func TestReleasedRoomIsUsedAgain(t *testing.T) {
 		keeper.Part(0).Release()
 	}
 	info, err := area.file.Stat()
-	if must(t, err); info.Size() > area.Written()/10 {
+	must(t, err)
+	if info.Size() > area.Written()/10 {
 		t.Errorf("the file has %d bytes, after %d were written", info.Size(), area.Written())
 	}
 }

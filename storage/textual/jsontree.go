@@ -50,7 +50,8 @@ func readNode(text string) (node JSONNode, rest string) {
 		if end < 0 {
 			end = len(text)
 		}
-		if node.Text = text[:end]; text[0] <= '9' {
+		node.Text = text[:end]
+		if text[0] <= '9' {
 			node.Kind = JSONNumber
 		}
 		return node, text[end:]

@@ -50,7 +50,8 @@ func (v *Vector) Locate(row int) (*Vector, int) {
 // ViewHead makes v show the first n rows of source, which is flat and has no NULLs. v must not be changed after.
 func (v *Vector) ViewHead(source *Vector, n int) {
 	*v = *source
-	if v.length = n; v.offsets != nil {
+	v.length = n
+	if v.offsets != nil {
 		v.offsets = v.offsets[:n+1]
 	}
 	if v.layout == types.LayoutBytes {

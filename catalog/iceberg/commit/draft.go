@@ -84,12 +84,6 @@ func (d *Draft) Requirements() []icebergtable.Requirement {
 	return requirements
 }
 
-// WriteMetadataFile durably writes a file with a new name that ends in suffix.
-func (d *Draft) WriteMetadataFile(ctx context.Context, suffix string, data []byte) (string, error) {
-	location := d.newPath("", suffix)
-	return location, d.write(ctx, location, data)
-}
-
 func (d *Draft) newPath(prefix, suffix string) string {
 	folder := d.Table.Metadata.Properties().Get("write.metadata.path", objstore.Join(d.Table.Metadata.Location(), "metadata"))
 	return objstore.Join(folder, prefix+uuid.NewString()+suffix)

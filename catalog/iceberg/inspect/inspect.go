@@ -11,6 +11,7 @@ import (
 	"github.com/apache/iceberg-go"
 
 	"github.com/tarn-sql/tarn/catalog/iceberg/table"
+	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/storage/scan"
 )
 
@@ -49,19 +50,19 @@ func Names() []string {
 // IsVersioned reports whether a metadata table is about one snapshot.
 func IsVersioned(name string) bool { return versionListers[strings.ToLower(name)] != nil }
 
-// Table returns one of a version's metadata tables, or false if there is none of that name in any case.
-func Table(ctx context.Context, version *table.Version, name string) (scan.Source, bool, error) {
+// Table returns one of a version's metadata tables, by its name in any case.
+func Table(ctx context.Context, version *table.Version, name string) (scan.Source, error) {
 	name = strings.ToLower(name)
 	if list, ok := tableListers[name]; ok {
-		return list(version.Table, version.Name()+"."+name), true, nil
+		return list(version.Table, version.Name()+"."+name), nil
 	}
 	list, ok := versionListers[name]
 	if !ok {
-		return nil, false, nil
+		return nil, sqlerr.New(sqlerr.UndefinedTable, "there is no metadata table %q", name)
 	}
 	listing, err := list(ctx, version, version.Name()+"."+name)
 	if err != nil {
-		return nil, true, err
+		return nil, err
 	}
-	return listing, true, nil
+	return listing, nil
 }

@@ -24,9 +24,9 @@ var (
 
 func open(t *testing.T, b *tabletest.Builder, name string) scan.Source {
 	t.Helper()
-	source, found, err := inspect.Table(t.Context(), b.Current(), name)
-	if !found || err != nil {
-		t.Fatalf("%s: found %t, error %v", name, found, err)
+	source, err := inspect.Table(t.Context(), b.Current(), name)
+	if err != nil {
+		t.Fatalf("%s: %v", name, err)
 	}
 	return source
 }
@@ -40,7 +40,7 @@ func TestEmptyTable(t *testing.T) {
 			t.Errorf("%s has %d rows of %v", name, rows, types.Names(source.Columns()))
 		}
 	}
-	if _, found, _ := inspect.Table(t.Context(), b.Current(), "other"); found {
+	if _, err := inspect.Table(t.Context(), b.Current(), "other"); err == nil {
 		t.Error("found a metadata table that does not exist")
 	}
 }

@@ -134,7 +134,8 @@ func (c Compaction) Choose(t *table.Table, tasks []table.Task) (chosen []table.T
 		group := candidates[:sort.Search(len(candidates), func(i int) bool {
 			return byPartition(candidates[0], candidates[i]) < 0
 		})]
-		if candidates = candidates[len(group):]; c.isWorthIt(group) {
+		candidates = candidates[len(group):]
+		if c.isWorthIt(group) {
 			chosen = append(chosen, group...)
 		} else {
 			tooFew = max(tooFew, len(group))

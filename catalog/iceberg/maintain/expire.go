@@ -128,7 +128,8 @@ func (e *Expiry) expired(
 ) []icebergtable.Snapshot {
 	kept, onBranch := map[int64]bool{}, map[int64]bool{}
 	for _, ref := range refs {
-		if kept[ref.SnapshotID] = true; ref.SnapshotRefType == icebergtable.TagRef {
+		kept[ref.SnapshotID] = true
+		if ref.SnapshotRefType == icebergtable.TagRef {
 			continue
 		}
 		cutoffMs, least, keeping := limits.cutoffMs, limits.minSnapshots, true

@@ -14,6 +14,7 @@ import (
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/sql/types"
 	"github.com/tarn-sql/tarn/storage/objstore"
+	"github.com/tarn-sql/tarn/storage/parallel"
 	"github.com/tarn-sql/tarn/storage/parquet/reader"
 )
 
@@ -34,7 +35,7 @@ func (g Garbage) Count(kind Kind) (count int64) {
 func (g Garbage) Remove(ctx context.Context, store objstore.Store) error {
 	for len(g) > 0 {
 		alike := g.Count(g[0].Kind)
-		err := concurrently(ctx, g[:alike], func(ctx context.Context, _ int, file File) error {
+		err := parallel.Each(ctx, g[:alike], parallel.Requests, func(ctx context.Context, _ int, file File) error {
 			return store.Remove(ctx, file.Path)
 		})
 		if err != nil {
@@ -95,13 +96,13 @@ func unused(
 }
 
 func inOwnFolder(t *table.Table, path string) bool {
-	return within(path, t.Metadata.Location()) || within(path, write.DataFolder(t.Metadata))
+	return objstore.Within(path, t.Metadata.Location()) || objstore.Within(path, write.DataFolder(t.Metadata))
 }
 
 func withoutRawFiles(ctx context.Context, store objstore.Store, t *table.Table, files []File) (Garbage, error) {
 	properties := t.Metadata.Properties()
 	imported := properties[icebergtable.DefaultNameMappingKey] != "" || properties[importedKey] != ""
-	err := concurrently(ctx, files, func(ctx context.Context, i int, file File) error {
+	err := parallel.Each(ctx, files, parallel.Requests, func(ctx context.Context, i int, file File) error {
 		raw, err := isRaw(ctx, store, file, imported)
 		if raw {
 			files[i] = File{}

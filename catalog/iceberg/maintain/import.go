@@ -15,6 +15,7 @@ import (
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/sql/types"
 	"github.com/tarn-sql/tarn/storage/objstore"
+	"github.com/tarn-sql/tarn/storage/parallel"
 	"github.com/tarn-sql/tarn/storage/parquet/reader"
 	"github.com/tarn-sql/tarn/storage/parquet/writer"
 )
@@ -60,7 +61,7 @@ func NewImport(
 		return nil, err
 	}
 	im.Files, im.added = len(im.sources), make([]iceberg.DataFile, len(im.sources))
-	err = concurrently(ctx, im.sources, func(ctx context.Context, i int, file *rawFile) (err error) {
+	err = parallel.Each(ctx, im.sources, parallel.Requests, func(ctx context.Context, i int, file *rawFile) (err error) {
 		if file.File, err = readFooter(ctx, store, file.path); err == nil {
 			im.added[i], err = im.describe(describer, file)
 		}

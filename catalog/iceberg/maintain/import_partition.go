@@ -1,31 +1,24 @@
 package maintain
 
 import (
-	"net/url"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/apache/iceberg-go"
 
 	"github.com/tarn-sql/tarn/catalog/iceberg/transform"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/sql/types"
+	"github.com/tarn-sql/tarn/storage/objstore"
 	"github.com/tarn-sql/tarn/storage/prune"
 	"github.com/tarn-sql/tarn/storage/textual"
 	"github.com/tarn-sql/tarn/storage/vector"
 )
 
-const hiveNull = "__HIVE_DEFAULT_PARTITION__"
-
 // parseFolders returns the values of the key=value folders that name a column. Of two with one key, the deeper counts.
 func (im *Import) parseFolders(file string) (map[int]types.Value, error) {
 	texts := map[string]string{}
-	for folder := range strings.SplitSeq(path.Dir(file), "/") {
-		if unescaped, err := url.PathUnescape(folder); err == nil {
-			folder = unescaped
-		}
-		if key, text, ok := strings.Cut(folder, "="); ok && types.FindField(im.columns, key) >= 0 {
+	for key, text := range objstore.HiveFolders(file) {
+		if types.FindField(im.columns, key) >= 0 {
 			texts[key] = text
 		}
 	}
@@ -43,7 +36,7 @@ func (im *Import) parseValues(texts map[string]string) (map[int]types.Value, err
 		}
 		column := im.columns[at]
 		parsed := vector.New(column.Type)
-		if text == hiveNull {
+		if text == objstore.HiveNull {
 			parsed.AppendNull()
 		} else if err := textual.Parser(column.Type, nil)(text, parsed); err != nil {
 			return nil, err

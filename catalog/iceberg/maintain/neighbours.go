@@ -8,6 +8,7 @@ import (
 	"github.com/tarn-sql/tarn/catalog/iceberg/write"
 	"github.com/tarn-sql/tarn/catalog/metastore"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
+	"github.com/tarn-sql/tarn/storage/parallel"
 )
 
 // Neighbours returns a catalog's committed tables, but for one name, that may have files in t's folders: those nested
@@ -21,7 +22,7 @@ func Neighbours(
 	}
 	names = slices.DeleteFunc(names, func(name metastore.Name) bool { return name == except })
 	found := make([]*table.Table, len(names))
-	err = concurrently(ctx, names, func(ctx context.Context, i int, name metastore.Name) error {
+	err = parallel.Each(ctx, names, parallel.Requests, func(ctx context.Context, i int, name metastore.Name) error {
 		pointer, err := catalog.Load(ctx, name)
 		if err != nil || pointer.View {
 			return unlessOutOfSight(err)

@@ -56,7 +56,7 @@ func (s OrphanSearch) Find(ctx context.Context, store objstore.Store, t *table.T
 	// A link or a moved folder gives one file two paths, so a name that is used elsewhere is never an orphan here.
 	elsewhere := map[string]bool{versionHint: true}
 	for _, file := range used.files {
-		if !within(file.Path, folder) {
+		if !objstore.Within(file.Path, folder) {
 			elsewhere[path.Base(file.Path)] = true
 		}
 	}
@@ -73,7 +73,7 @@ func (s OrphanSearch) Find(ctx context.Context, store objstore.Store, t *table.T
 // table's location, since the folder may itself lie inside one of those.
 func listOwnFiles(ctx context.Context, store objstore.Store, t *table.Table, folder string) ([]objstore.Info, error) {
 	root := folder
-	if within(folder, t.Metadata.Location()) {
+	if objstore.Within(folder, t.Metadata.Location()) {
 		root = t.Metadata.Location()
 	}
 	var files []objstore.Info
@@ -82,15 +82,15 @@ func listOwnFiles(ctx context.Context, store objstore.Store, t *table.Table, fol
 		if err != nil {
 			return nil, err
 		}
-		if owner, ok := tableFolderOf(file.Path); ok && !within(t.Metadata.Location(), owner) {
+		if owner, ok := tableFolderOf(file.Path); ok && !objstore.Within(t.Metadata.Location(), owner) {
 			nested[owner] = true
 		}
-		if within(file.Path, folder) && !isHidden(strings.TrimPrefix(file.Path, root)) {
+		if objstore.Within(file.Path, folder) && !isHidden(strings.TrimPrefix(file.Path, root)) {
 			files = append(files, file)
 		}
 	}
 	for owner := range nested {
-		files = slices.DeleteFunc(files, func(file objstore.Info) bool { return within(file.Path, owner) })
+		files = slices.DeleteFunc(files, func(file objstore.Info) bool { return objstore.Within(file.Path, owner) })
 	}
 	return files, nil
 }

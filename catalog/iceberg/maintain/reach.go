@@ -5,19 +5,16 @@ package maintain
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/apache/iceberg-go"
 	icebergtable "github.com/apache/iceberg-go/table"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tarn-sql/tarn/catalog/iceberg/table"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/storage/objstore"
+	"github.com/tarn-sql/tarn/storage/parallel"
 )
-
-const concurrentRequests = 16
 
 // Kind is what a file is to its table.
 type Kind uint8
@@ -93,7 +90,7 @@ func (r *reach) addSnapshots(ctx context.Context, t *table.Table, snapshots []ic
 	r.addStatistics(t, snapshots)
 	var unread []iceberg.ManifestFile
 	var mutex sync.Mutex
-	err := concurrently(ctx, snapshots, func(ctx context.Context, _ int, snapshot icebergtable.Snapshot) error {
+	err := parallel.Each(ctx, snapshots, parallel.Requests, func(ctx context.Context, _ int, snapshot icebergtable.Snapshot) error {
 		r.add(snapshot.ManifestList, ManifestList)
 		manifests, err := t.Loader().Manifests(ctx, &snapshot)
 		if err != nil {
@@ -111,7 +108,7 @@ func (r *reach) addSnapshots(ctx context.Context, t *table.Table, snapshots []ic
 	if err != nil {
 		return err
 	}
-	return concurrently(ctx, unread, func(ctx context.Context, _ int, manifest iceberg.ManifestFile) error {
+	return parallel.Each(ctx, unread, parallel.Requests, func(ctx context.Context, _ int, manifest iceberg.ManifestFile) error {
 		entries, err := t.Loader().Entries(ctx, manifest)
 		for _, entry := range entries {
 			if entry.Status() != iceberg.EntryStatusDELETED {
@@ -141,25 +138,4 @@ func (r *reach) excuse(err error) error {
 		return nil
 	}
 	return err
-}
-
-// within reports whether a path is a folder or lies beneath it, however the two are spelled.
-func within(path, folder string) bool {
-	return strings.HasPrefix(objstore.Canonical(path)+"/", strings.TrimSuffix(objstore.Canonical(folder), "/")+"/")
-}
-
-// concurrently runs work for each item, and stops at the first failure.
-func concurrently[T any](ctx context.Context, items []T, work func(ctx context.Context, i int, item T) error) error {
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(concurrentRequests)
-	for i, item := range items {
-		group.Go(func() (err error) {
-			defer sqlerr.Recover(&err)
-			if err := running.Err(); err != nil {
-				return err
-			}
-			return work(running, i, item)
-		})
-	}
-	return group.Wait()
 }

@@ -55,7 +55,8 @@ func (c *Collector) Add(paths, positions *vector.Vector) error {
 	positions = positions.Flat(c.flat)
 	values := vector.Values[int64](positions)
 	for from, to := 0, 0; from < paths.Len(); from = to {
-		if to = from + 1; positions.IsNull(from) {
+		to = from + 1
+		if positions.IsNull(from) {
 			continue
 		}
 		to = endOfRun(paths, positions, from)

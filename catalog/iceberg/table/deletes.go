@@ -8,6 +8,7 @@ import (
 
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/storage/mem"
+	"github.com/tarn-sql/tarn/storage/parallel"
 	"github.com/tarn-sql/tarn/storage/parquet/reader"
 	"github.com/tarn-sql/tarn/storage/scan"
 	"github.com/tarn-sql/tarn/storage/vector"
@@ -81,7 +82,7 @@ func (d *deleteLoader) readAll(
 				"delete file %q lacks column %q", deletes.FilePath(), column.Field.Name)
 		}
 	}
-	request := scan.Request{BatchRows: vector.BatchRows, Workers: concurrentReads, Memory: d.memory}
+	request := scan.Request{BatchRows: vector.BatchRows, Workers: parallel.Requests, Memory: d.memory}
 	splits, err := file.Splits(reader.Read{Columns: columns, ByID: true}, request)
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tarn-sql/tarn/catalog/iceberg/schema"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
+	"github.com/tarn-sql/tarn/storage/parallel"
 	"github.com/tarn-sql/tarn/storage/parquet/reader"
 	"github.com/tarn-sql/tarn/storage/scan"
 	"github.com/tarn-sql/tarn/storage/vector"
@@ -100,16 +101,16 @@ func (f *equalityFilter) load(ctx context.Context) error {
 	missing := slices.DeleteFunc(slices.Clone(f.files), func(entry *Entry) bool {
 		return f.loader.equality.at(keyOf(entry)).value.Load() != nil
 	})
-	_, err := loadAll(ctx, missing, func(ctx context.Context, entry *Entry) (struct{}, error) {
-		return f.loader.equality.at(keyOf(entry)).get(ctx, func() (struct{}, error) {
+	return parallel.Each(ctx, missing, parallel.Requests, func(ctx context.Context, _ int, entry *Entry) error {
+		_, err := f.loader.equality.at(keyOf(entry)).get(ctx, func() (struct{}, error) {
 			var keys keyBatch
 			return struct{}{}, f.loader.readAll(ctx, entry.File, f.columns, func(batch []*vector.Vector) error {
 				keys.encode(batch)
 				return f.set.add(&keys, entry.SequenceNumber, f.loader.memory)
 			})
 		})
+		return err
 	})
-	return err
 }
 
 // equalitySplit is a split minus the rows that equality deletes remove.

@@ -13,6 +13,8 @@ import (
 	"github.com/apache/iceberg-go"
 	icebergtable "github.com/apache/iceberg-go/table"
 	"github.com/twmb/avro/ocf"
+
+	"github.com/tarn-sql/tarn/storage/parallel"
 )
 
 // These estimate the memory of decoded records, most of which is iceberg-go's maps of statistics.
@@ -46,7 +48,7 @@ func (l *Loader) Manifests(ctx context.Context, snapshot *icebergtable.Snapshot)
 	}
 	if snapshot.ManifestList == "" {
 		paths := snapshot.ManifestLocations
-		return loadAll(ctx, paths, func(ctx context.Context, path string) (iceberg.ManifestFile, error) {
+		return parallel.Map(ctx, paths, parallel.Requests, func(ctx context.Context, path string) (iceberg.ManifestFile, error) {
 			return l.inlineManifest(ctx, path, snapshot.SnapshotID)
 		})
 	}

@@ -135,7 +135,8 @@ func (p *partitioning) mayMatchManifest(projected prune.Predicate, manifest iceb
 func partitionKey(entry *Entry) string {
 	key := strconv.AppendInt(nil, int64(entry.SpecID), 10)
 	for _, value := range entry.Partition {
-		if key = append(key, '/'); !value.IsNull() {
+		key = append(key, '/')
+		if !value.IsNull() {
 			key = fmt.Appendf(key, "%x %x %q", value.Int128().Hi, value.Int128().Lo, value.Text())
 		}
 	}

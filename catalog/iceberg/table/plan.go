@@ -9,6 +9,7 @@ import (
 
 	"github.com/tarn-sql/tarn/catalog/iceberg/transform"
 	"github.com/tarn-sql/tarn/sql/types"
+	"github.com/tarn-sql/tarn/storage/parallel"
 	"github.com/tarn-sql/tarn/storage/prune"
 )
 
@@ -63,7 +64,7 @@ func (v *Version) Entries(ctx context.Context, filter prune.Predicate) ([]*Entry
 	if err != nil {
 		return nil, err
 	}
-	matching, err := loadAll(ctx, manifests, func(ctx context.Context, manifest *pinnedManifest) ([]*Entry, error) {
+	matching, err := parallel.Map(ctx, manifests, parallel.Requests, func(ctx context.Context, manifest *pinnedManifest) ([]*Entry, error) {
 		return v.matchingEntries(ctx, manifest, filter)
 	})
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/tarn-sql/tarn/catalog/iceberg/schema"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/storage/mem"
+	"github.com/tarn-sql/tarn/storage/parallel"
 	"github.com/tarn-sql/tarn/storage/parquet/reader"
 	"github.com/tarn-sql/tarn/storage/vector"
 )
@@ -34,7 +35,7 @@ func (d *deleteLoader) deletedPositions(
 	var united lazy[*roaring64.Bitmap]
 	return func(ctx context.Context) (*roaring64.Bitmap, error) {
 		return united.get(ctx, func() (*roaring64.Bitmap, error) {
-			bitmaps, err := loadAll(ctx, files, func(ctx context.Context, entry *Entry) (*roaring64.Bitmap, error) {
+			bitmaps, err := parallel.Map(ctx, files, parallel.Requests, func(ctx context.Context, entry *Entry) (*roaring64.Bitmap, error) {
 				byPath, err := d.loadPositions(ctx, entry)
 				return byPath[task.File.FilePath()], err
 			})

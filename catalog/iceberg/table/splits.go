@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/tarn-sql/tarn/sql/sqlerr"
+	"github.com/tarn-sql/tarn/storage/parallel"
 	"github.com/tarn-sql/tarn/storage/parquet/reader"
 	"github.com/tarn-sql/tarn/storage/scan"
 	"github.com/tarn-sql/tarn/storage/vector"
@@ -37,7 +38,7 @@ func (s *subset) Splits(ctx context.Context, request scan.Request) ([]scan.Split
 		if err := checkParquet(s.tasks[i].File); err != nil {
 			return nil, err
 		}
-		files[i] = &fileSplit{scan: shared, task: &s.tasks[i], following: files[i:min(i+concurrentReads, len(files))]}
+		files[i] = &fileSplit{scan: shared, task: &s.tasks[i], following: files[i:min(i+parallel.Requests, len(files))]}
 		if files[i].Rows() > share {
 			large = append(large, files[i])
 		}
@@ -73,7 +74,7 @@ func (s *subset) newScan(request scan.Request) (shared *tableScan, err error) {
 
 // choosePieces reads the footers of the large files, to see how finely their row groups must be cut.
 func choosePieces(ctx context.Context, large []*fileSplit, workers int) error {
-	opened, err := loadAll(ctx, large, func(ctx context.Context, f *fileSplit) (*reader.File, error) {
+	opened, err := parallel.Map(ctx, large, parallel.Requests, func(ctx context.Context, f *fileSplit) (*reader.File, error) {
 		return f.open(ctx)
 	})
 	if err != nil {

@@ -1,8 +1,10 @@
 package write
 
 import (
+	"context"
 	"hash/maphash"
 
+	"github.com/tarn-sql/tarn/storage/parallel"
 	"github.com/tarn-sql/tarn/storage/spill"
 	"github.com/tarn-sql/tarn/storage/vector"
 )
@@ -41,7 +43,9 @@ func (f *Files) writeDeferred(keepers []*spill.Keeper) error {
 	if err != nil {
 		return err
 	}
-	return concurrently(len(parts), len(keepers), func(i int) error { return f.writePart(parts[i]) })
+	return parallel.Each(f.destination.ctx, parts, len(keepers), func(_ context.Context, _ int, part spill.Set) error {
+		return f.writePart(part)
+	})
 }
 
 // writePart divides a part again, under a new seed, if it still has too many partitions.

@@ -1,6 +1,8 @@
 package write
 
 import (
+	"context"
+
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 	"github.com/apache/iceberg-go"
 
@@ -8,6 +10,7 @@ import (
 	"github.com/tarn-sql/tarn/catalog/iceberg/table"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/sql/types"
+	"github.com/tarn-sql/tarn/storage/parallel"
 	"github.com/tarn-sql/tarn/storage/parquet/writer"
 	"github.com/tarn-sql/tarn/storage/vector"
 )
@@ -30,12 +33,9 @@ func (f *Files) Deletes(version *table.Version, tasks []table.Task, positions ta
 	if err != nil {
 		return nil, err
 	}
-	written := make([]iceberg.DataFile, len(targets))
-	err = concurrently(len(targets), concurrentFiles, func(i int) (err error) {
-		written[i], err = f.writeDeletes(version, layout, targets[i], positions[targets[i].File.FilePath()])
-		return err
+	return parallel.Map(f.destination.ctx, targets, parallel.Requests, func(_ context.Context, target *table.Task) (iceberg.DataFile, error) {
+		return f.writeDeletes(version, layout, target, positions[target.File.FilePath()])
 	})
-	return written, err
 }
 
 // deleteTargets returns one task for each data file that loses rows.

@@ -107,10 +107,12 @@ func (d *Describer) describe(
 			continue
 		}
 		// The counts and bounds of a list's elements say nothing of rows, yet some readers would prune by them.
-		if sizes[id] = leaf.Bytes; leaf.Repeated {
+		sizes[id] = leaf.Bytes
+		if leaf.Repeated {
 			continue
 		}
-		if values[id] = leaf.Values; leaf.Nulls >= 0 {
+		values[id] = leaf.Values
+		if leaf.Nulls >= 0 {
 			nulls[id] = leaf.Nulls
 		}
 		if leaf.Type.IsFloat() && leaf.NaNs >= 0 {

@@ -14,12 +14,12 @@ import (
 
 	"github.com/apache/iceberg-go"
 	"github.com/google/uuid"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tarn-sql/tarn/catalog/iceberg/table"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/storage/mem"
 	"github.com/tarn-sql/tarn/storage/objstore"
+	"github.com/tarn-sql/tarn/storage/parallel"
 	"github.com/tarn-sql/tarn/storage/parquet/writer"
 	"github.com/tarn-sql/tarn/storage/spill"
 )
@@ -29,7 +29,6 @@ const (
 	rowGroupShare, heldShare, uploadShare = 4, 8, 8
 	// footerBytesPerChunk estimates what a file remembers of each column of each row group.
 	footerBytesPerChunk = 768
-	concurrentFiles     = 16
 )
 
 // Files is the files that one statement writes for one table. It is safe for concurrent use.
@@ -155,7 +154,8 @@ func (f *Files) retireLargest(keep int64) (idle []*dataFile) {
 		if f.held <= keep {
 			break
 		}
-		if f.retire(file); file.appending == 0 {
+		f.retire(file)
+		if file.appending == 0 {
 			idle = append(idle, file)
 		}
 	}
@@ -163,7 +163,9 @@ func (f *Files) retireLargest(keep int64) (idle []*dataFile) {
 }
 
 func (f *Files) finishAll(files []*dataFile) error {
-	return concurrently(len(files), concurrentFiles, func(i int) error { return f.finish(files[i]) })
+	return parallel.Each(f.destination.ctx, files, parallel.Requests, func(_ context.Context, _ int, file *dataFile) error {
+		return f.finish(file)
+	})
 }
 
 func (f *Files) finish(file *dataFile) error {
@@ -214,17 +216,4 @@ func (f *Files) Abort() {
 	}
 	clear(f.unfinished)
 	f.reserved.Release()
-}
-
-// concurrently runs work for each number below n, and starts no more of it after a failure.
-func concurrently(n, atOnce int, work func(i int) error) error {
-	group, failed := errgroup.WithContext(context.Background())
-	group.SetLimit(atOnce)
-	for i := 0; i < n && failed.Err() == nil; i++ {
-		group.Go(func() (err error) {
-			defer sqlerr.Recover(&err)
-			return work(i)
-		})
-	}
-	return group.Wait()
 }

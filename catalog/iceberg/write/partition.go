@@ -40,7 +40,8 @@ func bindPartitionFields(
 	fields := make([]partitionField, spec.NumFields())
 	for i, declared := range spec.Fields() {
 		field := &fields[i]
-		if field.PartitionField = declared; isVoid(declared) {
+		field.PartitionField = declared
+		if isVoid(declared) {
 			continue // its source may have been dropped
 		}
 		if field.source = pathTo(columns, declared.SourceID()); field.source == nil {

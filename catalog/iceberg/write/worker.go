@@ -156,7 +156,8 @@ func (w *Worker) add(group *pendingGroup, rows *vector.Batch) error {
 	if err := group.Append(rows); err != nil {
 		return err
 	}
-	if w.size += group.Size() - before; group.Full() {
+	w.size += group.Size() - before
+	if group.Full() {
 		return w.write(group)
 	}
 	if share := w.share(); w.size > share {

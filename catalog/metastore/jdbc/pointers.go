@@ -77,39 +77,6 @@ func (s *store) Snapshot(ctx context.Context) (map[metastore.Name]metastore.Poin
 	return pointers, err
 }
 
-func (s *store) Rename(ctx context.Context, from, to metastore.Name) error {
-	return s.write(ctx, func(ctx context.Context, v session) error { return v.rename(ctx, from, to) })
-}
-
-func (v session) rename(ctx context.Context, from, to metastore.Name) error {
-	source, err := v.find(ctx, from)
-	if err != nil {
-		return err
-	}
-	if !source.exists() {
-		return metastore.NoTable(from)
-	}
-	if err := v.requireSchema(ctx, to.Schema); err != nil {
-		return err
-	}
-	target, err := v.find(ctx, to)
-	if err != nil {
-		return err
-	}
-	if target.exists() {
-		return metastore.TableExists(to)
-	}
-	moved, err := v.changesRow(ctx, `UPDATE `+source.holder+` SET table_namespace = $4, table_name = $5`+whereName,
-		v.catalog, from.Schema, from.Table, to.Schema, to.Table)
-	if err != nil {
-		return err
-	}
-	if !moved {
-		return metastore.NoTable(from)
-	}
-	return v.keepSchema(ctx, from.Schema)
-}
-
 func (s *store) Commit(ctx context.Context, swaps ...metastore.Swap) error {
 	return s.write(ctx, func(ctx context.Context, v session) error {
 		createsView := func(swap metastore.Swap) bool { return swap.View && swap.From == "" }

@@ -144,7 +144,6 @@ func testSchemas(d database) {
 	d.check(store.DropSchema(ctx, "%"))
 	d.wantCode(store.DropSchema(ctx, "%"), sqlerr.InvalidSchemaName)
 	d.wantCode(store.Commit(ctx, swap{Name: metastore.Name{Schema: "%", Table: "t"}, To: "1"}), "3F000")
-	d.wantCode(store.Rename(ctx, a, metastore.Name{Schema: "%", Table: "t"}), "3F000")
 }
 
 func testCommit(d database) {
@@ -161,13 +160,10 @@ func testCommit(d database) {
 	cancel()
 	d.wantCode(store.Commit(canceled, swap{Name: a, From: "1", To: "2"}), sqlerr.QueryCanceled)
 	d.want(shown(store.Load(ctx, a)), "{1 false}")
-	d.wantCode(store.Rename(ctx, a, b), sqlerr.DuplicateTable)
 	d.check(store.Commit(ctx, swap{Name: a, From: "1", To: "2"}, swap{Name: b, From: "1"}))
 	d.want(shown(store.Load(ctx, b)), "42P01")
-	d.check(store.Rename(ctx, a, b))
-	d.wantCode(store.Rename(ctx, a, b), sqlerr.UndefinedTable)
 	d.want(shown(d.value(`SELECT table_name || metadata_location || previous_metadata_location || iceberg_type
-		FROM iceberg_tables`)), b.Table+"21TABLE")
+		FROM iceberg_tables`)), a.Table+"21TABLE")
 }
 
 func testViews(d database) {
@@ -177,7 +173,7 @@ func testViews(d database) {
 	d.wantCode(second.Commit(ctx, swap{Name: a, To: "1"}), sqlerr.SerializationFailure)
 	d.wantCode(second.DropSchema(ctx, "s"), sqlerr.DependentObjectsStillExist)
 	d.check(second.Commit(ctx, swap{Name: a, From: "v1", To: "v2", View: true}))
-	d.check(second.Rename(ctx, a, b))
+	d.check(second.Commit(ctx, swap{Name: a, From: "v2", View: true}, swap{Name: b, To: "v2", View: true}))
 	d.check(store.Commit(ctx, swap{Name: a, To: "1"}))
 	d.want(shown(store.List(ctx, "s")), "[{s.a false 1} {s.b'; -- true v2}]")
 	d.want(shown(store.Load(ctx, b)), "{v2 true}")

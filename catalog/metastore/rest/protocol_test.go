@@ -107,7 +107,7 @@ func TestSeveralTablesCommitInOneRequest(t *testing.T) {
 	check(t, store.Commit(t.Context(), swap{Name: a, From: "1", To: "2"}, creation(b)))
 	want(t, outcome(store.Commit(t.Context(), swap{Name: a, From: "1"}, creation(a))), "0A000")
 	wantMentions(t, sent(commit), `"table-changes"`, `"name":"a"`, `"name":"b"`, "assert-create")
-	check(t, store.Rename(t.Context(), a, b))
+	check(t, store.(metastore.Renamer).Rename(t.Context(), a, b))
 	wantMentions(t, sent("POST /v1/tables/rename"), `"destination":{"namespace":["s"],"name":"b"}`)
 	check(t, store.Commit(t.Context(), swap{Name: b, To: "m"}))
 	wantMentions(t, sent("POST /v1/namespaces/s/register"), `"metadata-location":"m"`)

@@ -95,7 +95,7 @@ func TestSeaweedFS(t *testing.T) {
 	check(t, err)
 	want(t, metadata.Properties()["owner"], "me")
 
-	want(t, outcome(store.Rename(ctx, a, b)), "0A000")
+	want(t, outcome(store.(metastore.Renamer).Rename(ctx, a, b)), "0A000")
 	want(t, outcome(store.DropSchema(ctx, "s")), "2BP01")
 	check(t, store.Commit(ctx, swap{Name: a, From: second.Location}))
 	check(t, store.DropSchema(ctx, "s"))

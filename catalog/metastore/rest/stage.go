@@ -34,7 +34,8 @@ func (s *store) Stage(ctx context.Context, name metastore.Name, wanted table.Met
 		Name: name.Table, Schema: wanted.CurrentSchema(), Spec: new(wanted.PartitionSpec()), Order: new(wanted.SortOrder()),
 		Properties: iceberg.Properties{table.PropertyFormatVersion: strconv.Itoa(wanted.Version())}, Staged: true,
 	}
-	if maps.Copy(creation.Properties, wanted.Properties()); placed {
+	maps.Copy(creation.Properties, wanted.Properties())
+	if placed {
 		creation.Location = wanted.Location()
 	}
 	body, err := json.Marshal(creation)

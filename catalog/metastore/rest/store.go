@@ -28,8 +28,6 @@ type Config struct {
 	Token string
 	// Credential is OAuth2 client credentials, as "id:secret" or the secret alone.
 	Credential string
-	// TokenURL and Scope default to the catalog's own /v1/oauth/tokens and "catalog".
-	TokenURL, Scope string
 }
 
 type store struct {
@@ -81,7 +79,7 @@ func newClient(base string, config Config) (*client, error) {
 	if err != nil {
 		return nil, err
 	}
-	tokenURL, err := parseURL(cmp.Or(config.TokenURL, base+"oauth/tokens"), "the OAuth2 token URL")
+	tokenURL, err := parseURL(base+"oauth/tokens", "the OAuth2 token URL")
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +93,7 @@ func newClient(base string, config Config) (*client, error) {
 	if config.Credential != "" {
 		auth.credentials = url.Values{
 			"grant_type":    {"client_credentials"},
-			"scope":         {cmp.Or(config.Scope, "catalog")},
+			"scope":         {"catalog"},
 			"client_secret": {config.Credential},
 		}
 		if id, secret, ok := strings.Cut(config.Credential, ":"); ok {

@@ -106,7 +106,8 @@ func (a *trial) update(r *rand.Rand, params []types.Type) error {
 		args = append(args, randomColumn(r, param, len(groups)))
 	}
 	for i := range groups {
-		if groups[i] = one; one >= 4 {
+		groups[i] = one
+		if one >= 4 {
 			groups[i] = r.Uint32N(4)
 		}
 		var row record

@@ -107,7 +107,8 @@ func notNullValues(distinct bool) func(function.Call) (function.Kernel, error) {
 				keys.Load(args[0].Child(0))
 			}
 			for group := range groups {
-				if members = column.NotNullElements(members[:0], args[0], group); distinct {
+				members = column.NotNullElements(members[:0], args[0], group)
+				if distinct {
 					members = keys.Distinct(members)
 				}
 				out.Child(0).AppendRows(args[0].Child(0), members)
@@ -162,7 +163,8 @@ func bracketed(opening, closing string, member func(w *column.Writer, args []*ve
 			member(w, group.Args, row)
 			before = ", "
 		}
-		if w.Text(closing); offsets[0] == offsets[1] {
+		w.Text(closing)
+		if offsets[0] == offsets[1] {
 			w.Null()
 		}
 	})

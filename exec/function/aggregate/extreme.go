@@ -118,7 +118,8 @@ func greatestOf[T number](values []T) T {
 		if value <= best {
 			continue
 		}
-		if best = value; isNaN(value) {
+		best = value
+		if isNaN(value) {
 			break
 		}
 	}

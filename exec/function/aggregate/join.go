@@ -66,7 +66,8 @@ func (j *joiner) Update(groups []uint32, args []*vector.Vector) error {
 		separator := j.usual
 		if len(args) > 1 {
 			separators, at := args[1].Locate(row)
-			if separator = separators.Bytes(at); separators.IsNull(at) {
+			separator = separators.Bytes(at)
+			if separators.IsNull(at) {
 				separator = nil
 			}
 		}

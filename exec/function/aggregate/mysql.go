@@ -6,22 +6,19 @@ import (
 	"github.com/tarn-sql/tarn/exec/function"
 	"github.com/tarn-sql/tarn/exec/function/internal/column"
 	"github.com/tarn-sql/tarn/exec/function/internal/signature"
-	"github.com/tarn-sql/tarn/sql/dialect"
 	"github.com/tarn-sql/tarn/sql/types"
 	"github.com/tarn-sql/tarn/storage/vector"
 )
 
-var inMySQL = []dialect.Dialect{dialect.MySQL}
-
 // mysqlFunctions are those that come from MySQL, or mean something else there.
 var mysqlFunctions = []function.Function{
 	{
-		Name: "stddev", Aliases: []string{"std"}, Dialects: inMySQL, Usage: "stddev(number)", Description: "Is stddev_pop.",
+		Name: "stddev", Aliases: []string{"std"}, Dialects: function.InMySQL, Usage: "stddev(number)", Description: "Is stddev_pop.",
 		Example: "stddev(x)", Gives: "1.5",
 		Overloads: ofSpread(func(s *spread) (float64, bool) { return math.Sqrt(s.squares / s.count), s.count > 0 }),
 	},
 	{
-		Name: "variance", Dialects: inMySQL, Usage: "variance(number)", Description: "Is var_pop.",
+		Name: "variance", Dialects: function.InMySQL, Usage: "variance(number)", Description: "Is var_pop.",
 		Example: "variance(x)", Gives: "2.25",
 		Overloads: ofSpread(func(s *spread) (float64, bool) { return s.squares / s.count, s.count > 0 }),
 	},

@@ -4,15 +4,12 @@ import (
 	"github.com/tarn-sql/tarn/exec/function"
 	"github.com/tarn-sql/tarn/exec/function/internal/signature"
 	"github.com/tarn-sql/tarn/sql/decimal"
-	"github.com/tarn-sql/tarn/sql/dialect"
 	"github.com/tarn-sql/tarn/sql/overload"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/sql/temporal"
 	"github.com/tarn-sql/tarn/sql/types"
 	"github.com/tarn-sql/tarn/storage/vector"
 )
-
-var sparkAndTrino = []dialect.Dialect{dialect.Spark, dialect.Trino}
 
 var sums = []function.Function{
 	{
@@ -33,7 +30,7 @@ var sums = []function.Function{
 		},
 	},
 	{
-		Name: "sum", Dialects: sparkAndTrino, Usage: "sum(bigint)", Description: "The total, which must fit a bigint.",
+		Name: "sum", Dialects: function.InSparkAndTrino, Usage: "sum(bigint)", Description: "The total, which must fit a bigint.",
 		Example: "sum(CAST(x AS bigint))", Gives: "10",
 		Overloads: []function.Overload{int64Totals.overload(function.Takes(types.BigInt, types.BigInt), bigintSums)},
 	},
@@ -66,7 +63,7 @@ var sums = []function.Function{
 		},
 	},
 	{
-		Name: "avg", Aliases: []string{"mean"}, Dialects: sparkAndTrino, Usage: "avg(integer)",
+		Name: "avg", Aliases: []string{"mean"}, Dialects: function.InSparkAndTrino, Usage: "avg(integer)",
 		Description: "The arithmetic mean, as a double.", Example: "avg(x)", Gives: "2.5",
 		Overloads: []function.Overload{
 			int32Totals.overload(ofInt32(types.Double), doubleMeans),
@@ -106,7 +103,8 @@ func eachChecked[S any, R vector.Fixed](result func(*S) (value R, ok bool, err e
 			if err != nil {
 				return err
 			}
-			if results[i] = value; !ok {
+			results[i] = value
+			if !ok {
 				out.SetNull(start + i)
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tarn-sql/tarn/exec/function"
-	"github.com/tarn-sql/tarn/sql/dialect"
 	"github.com/tarn-sql/tarn/sql/types"
 )
 
@@ -28,11 +27,6 @@ var (
 	timestamp   = types.Timestamp
 	timestampTZ = types.TimestampTZ
 	interval    = types.Interval
-)
-
-var (
-	spark = []dialect.Dialect{dialect.Spark}
-	trino = []dialect.Dialect{dialect.Trino}
 )
 
 // The types that have a date, and those that have a time. An untyped literal takes the first, which keeps its offset.

@@ -39,7 +39,7 @@ var differenceFunctions = []function.Function{
 		Overloads: slices.Concat(daysApart, wallUnitsApart),
 	},
 	{
-		Name: "date_diff", Dialects: spark, Usage: "date_diff('unit', start, end)", Description: "Is timestampdiff.",
+		Name: "date_diff", Dialects: function.InSpark, Usage: "date_diff('unit', start, end)", Description: "Is timestampdiff.",
 		Example: "date_diff('month', DATE '2024-01-31', DATE '2024-02-29')", Gives: "0",
 		Overloads: wallUnitsApart,
 	},

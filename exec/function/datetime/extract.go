@@ -26,13 +26,13 @@ var extractFunctions = []function.Function{
 		Overloads: extractOverloads(nil),
 	},
 	{
-		Name: "extract", Aliases: extractAliases, Dialects: spark, Usage: "extract(field FROM x)",
+		Name: "extract", Aliases: extractAliases, Dialects: function.InSpark, Usage: "extract(field FROM x)",
 		Description: "A field of a value, where dow is 1 for Sunday.",
 		Example:     "extract(dow FROM DATE '2024-03-03')", Gives: "1",
 		Overloads: extractOverloads(sparkFields),
 	},
 	{
-		Name: "extract", Dialects: trino, Usage: "extract(field FROM x)",
+		Name: "extract", Dialects: function.InTrino, Usage: "extract(field FROM x)",
 		Description: "A field of a value, where dow is 7 for Sunday and second has no fraction.",
 		Example:     "extract(dow FROM DATE '2024-03-03')", Gives: "7",
 		Overloads: extractOverloads(trinoFields),

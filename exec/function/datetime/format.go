@@ -24,7 +24,7 @@ var formatFunctions = []function.Function{
 		},
 	},
 	{
-		Name: "to_char", Aliases: []string{"date_format"}, Dialects: spark, Usage: "date_format(x, pattern)",
+		Name: "to_char", Aliases: []string{"date_format"}, Dialects: function.InSpark, Usage: "date_format(x, pattern)",
 		Description: "Prints a date or timestamp by a Java pattern.",
 		Example:     "date_format(DATE '2024-02-29', 'd MMMM yyyy')", Gives: "29 February 2024",
 		Overloads: overloads{
@@ -40,7 +40,7 @@ var formatFunctions = []function.Function{
 		Overloads: overloads{printing(mySQLOrJava, timestampTZ), printing(mySQLOrJava, timestamp)},
 	},
 	{
-		Name: "date_format", Dialects: trino, Usage: "date_format(x, format)",
+		Name: "date_format", Dialects: function.InTrino, Usage: "date_format(x, format)",
 		Description: "Prints a date or timestamp by MySQL's % specifiers.",
 		Example:     "date_format(TIMESTAMP '2024-02-29 13:05:09', '%Y-%m-%d %H:%i')", Gives: "2024-02-29 13:05",
 		Overloads: overloads{printing(pattern.MySQL, timestampTZ), printing(pattern.MySQL, timestamp)},

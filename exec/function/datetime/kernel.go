@@ -12,18 +12,16 @@ import (
 	"github.com/tarn-sql/tarn/storage/vector"
 )
 
-type preparer = func(function.Call) (function.Kernel, error)
-
 func plain(kernel function.Kernel, result types.Type, params ...types.Type) function.Overload {
 	return prepared(function.Stateless(kernel), result, params...)
 }
 
-func prepared(prepare preparer, result types.Type, params ...types.Type) function.Overload {
+func prepared(prepare function.Prepare, result types.Type, params ...types.Type) function.Overload {
 	return function.Overload{Signature: function.Takes(result, params...), Kernel: prepare}
 }
 
 // tight declares a kernel that also runs on NULL rows, and so fails only after asking whether the row is one.
-func tight(prepare preparer, result types.Type, params ...types.Type) function.Overload {
+func tight(prepare function.Prepare, result types.Type, params ...types.Type) function.Overload {
 	return function.Overload{
 		Signature: function.Takes(result, params...), Kernel: prepare, Nulls: function.IgnoresNulls,
 	}

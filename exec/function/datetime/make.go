@@ -24,7 +24,7 @@ var makeFunctions = []function.Function{
 		Overloads: overloads{dateFromFields},
 	},
 	{
-		Name: "make_date", Dialects: spark, Usage: "make_date(year, month, day)",
+		Name: "make_date", Dialects: function.InSpark, Usage: "make_date(year, month, day)",
 		Description: "Builds a date, or gives NULL if there is none such.",
 		Example:     "make_date(2023, 2, 29) IS NULL", Gives: "t",
 		Overloads: orNull(dateFromFields),
@@ -46,7 +46,7 @@ var makeFunctions = []function.Function{
 		},
 	},
 	{
-		Name: "make_timestamp", Aliases: []string{"make_timestamp_ntz"}, Dialects: spark,
+		Name: "make_timestamp", Aliases: []string{"make_timestamp_ntz"}, Dialects: function.InSpark,
 		Usage:       "make_timestamp(year, month, day, hour, minute, seconds)",
 		Description: "Builds a timestamp, or gives NULL if there is none such.",
 		Example:     "make_timestamp(2024, 13, 1, 0, 0, 0) IS NULL", Gives: "t",

@@ -7,26 +7,23 @@ import (
 
 	"github.com/tarn-sql/tarn/exec/function"
 	"github.com/tarn-sql/tarn/exec/function/datetime/internal/pattern"
-	"github.com/tarn-sql/tarn/sql/dialect"
 	"github.com/tarn-sql/tarn/sql/overload"
 	"github.com/tarn-sql/tarn/sql/temporal"
 	"github.com/tarn-sql/tarn/sql/types"
 )
-
-var inMySQL = []dialect.Dialect{dialect.MySQL}
 
 // mysqlFunctions are those that come from MySQL, or mean something else there.
 var mysqlFunctions = slices.Concat(mysqlClocks, mysqlCalendar, mysqlDurations, mysqlPatterns, mysqlInputs, dorisShifts())
 
 var mysqlClocks = []function.Function{
 	{
-		Name: "now", Aliases: []string{"current_timestamp", "localtime", "localtimestamp"}, Dialects: inMySQL,
+		Name: "now", Aliases: []string{"current_timestamp", "localtime", "localtimestamp"}, Dialects: function.InMySQL,
 		Usage:       "now([digits])",
 		Description: "The start of the transaction on the session's wall clock, in whole seconds unless digits are given.",
 		Example:     "microsecond(now())", Gives: "0", Overloads: presentAs("%s::timestamp"),
 	},
 	{
-		Name: "current_time", Dialects: inMySQL, Usage: "current_time([digits])", Description: "Is curtime.",
+		Name: "current_time", Dialects: function.InMySQL, Usage: "current_time([digits])", Description: "Is curtime.",
 		Example: "microsecond(current_time)", Gives: "0", Overloads: presentAs("%s::time"),
 	},
 	{
@@ -53,7 +50,7 @@ var mysqlClocks = []function.Function{
 		Example: "utc_date() + utc_time() = utc_timestamp()", Gives: "t", Overloads: presentAs("timezone('UTC', %s)::time"),
 	},
 	{
-		Name: "from_unixtime", Dialects: inMySQL, Usage: "from_unixtime(seconds [, format])",
+		Name: "from_unixtime", Dialects: function.InMySQL, Usage: "from_unixtime(seconds [, format])",
 		Description: "What the session's wall clock shows so many seconds after 1970, or that as date_format prints it.",
 		Example:     "from_unixtime(1.5)", Gives: "1970-01-01 00:00:01.5",
 		Overloads: macros("to_timestamp($1)::timestamp", bigint, double),
@@ -68,15 +65,15 @@ var mysqlClocks = []function.Function{
 
 var mysqlCalendar = []function.Function{
 	{
-		Name: "dayname", Dialects: inMySQL, Usage: "dayname(x)", Description: "The weekday's full name.",
+		Name: "dayname", Dialects: function.InMySQL, Usage: "dayname(x)", Description: "The weekday's full name.",
 		Example: "dayname(DATE '2024-03-03')", Gives: "Sunday", Overloads: macros("to_char($1, 'FMDay')", datedTypes...),
 	},
 	{
-		Name: "monthname", Dialects: inMySQL, Usage: "monthname(x)", Description: "The month's full name.",
+		Name: "monthname", Dialects: function.InMySQL, Usage: "monthname(x)", Description: "The month's full name.",
 		Example: "monthname(DATE '2024-03-03')", Gives: "March", Overloads: macros("to_char($1, 'FMMonth')", datedTypes...),
 	},
 	{
-		Name: "week", Dialects: inMySQL, Usage: "week(x)", Description: "Is week(x, 0), which counts Sundays.",
+		Name: "week", Dialects: function.InMySQL, Usage: "week(x)", Description: "Is week(x, 0), which counts Sundays.",
 		Example: "week(DATE '2024-01-01')", Gives: "0", Overloads: macros("week($1::date, 0)", datedTypes...),
 	},
 	{
@@ -131,11 +128,11 @@ var mysqlCalendar = []function.Function{
 // MySQL's TIME is also a duration of up to 838 hours. tarn's is not, so these give an interval, which prints alike.
 var mysqlDurations = []function.Function{
 	{
-		Name: "time", Dialects: inMySQL, Usage: "time(x)", Description: "The time of day.",
+		Name: "time", Dialects: function.InMySQL, Usage: "time(x)", Description: "The time of day.",
 		Example: "time('2024-03-03 13:05:09')", Gives: "13:05:09", Overloads: macros("$1::time", timedTypes...),
 	},
 	{
-		Name: "timestamp", Dialects: inMySQL, Usage: "timestamp(x [, time])",
+		Name: "timestamp", Dialects: function.InMySQL, Usage: "timestamp(x [, time])",
 		Description: "A value as a timestamp, with a time added.",
 		Example:     "timestamp('2024-03-03', '13:05')", Gives: "2024-03-03 13:05:00",
 		Overloads: append(macros("$1::timestamp", datedTypes...), function.Macro("$1 + $2", timestamp, interval)),
@@ -174,7 +171,7 @@ var mysqlDurations = []function.Function{
 
 var mysqlPatterns = []function.Function{
 	{
-		Name: "date_format", Dialects: inMySQL, Usage: "date_format(x, format)",
+		Name: "date_format", Dialects: function.InMySQL, Usage: "date_format(x, format)",
 		Description: "Prints a value by MySQL's % specifiers, or by yyyyMMdd, yyyy-MM-dd or yyyy-MM-dd HH:mm:ss.",
 		Example:     "date_format('2024-02-29 13:05:09', '%W %D %M, week %U')", Gives: "Thursday 29th February, week 08",
 		Overloads: overloads{

@@ -2,15 +2,12 @@ package datetime
 
 import (
 	"github.com/tarn-sql/tarn/exec/function"
-	"github.com/tarn-sql/tarn/sql/dialect"
 	"github.com/tarn-sql/tarn/sql/overload"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/sql/temporal"
 	"github.com/tarn-sql/tarn/sql/types"
 	"github.com/tarn-sql/tarn/storage/vector"
 )
-
-var sparkAndTrino = []dialect.Dialect{dialect.Spark, dialect.Trino}
 
 var operators = []function.Function{
 	{
@@ -58,13 +55,13 @@ var operators = []function.Function{
 		},
 	},
 	{
-		Name: "+", Dialects: sparkAndTrino, Usage: "date + interval",
+		Name: "+", Dialects: function.InSparkAndTrino, Usage: "date + interval",
 		Description: "Gives a date, if the interval is a constant of whole months and days.",
 		Example:     "DATE '2024-01-31' + INTERVAL '1' MONTH", Gives: "2024-02-29",
 		Overloads: overloads{moveDate("($1 + $2)::date", 1), moveDate("($1 + $2)::date", 0)},
 	},
 	{
-		Name: "-", Dialects: sparkAndTrino, Usage: "date - interval, date - date",
+		Name: "-", Dialects: function.InSparkAndTrino, Usage: "date - interval, date - date",
 		Description: "Gives a date, if the interval is a constant of whole months and days. Two dates " +
 			"give an interval.",
 		Example: "DATE '2024-03-01' - DATE '2024-02-01'", Gives: "29 days",

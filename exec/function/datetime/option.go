@@ -52,7 +52,7 @@ func (o *options[T]) get(given string) (T, error) {
 
 // byOption prepares a kernel for the text at one position of a call: at once if that is a constant, and otherwise
 // for each run of rows that agree on it.
-func byOption(position int, prepare func(call function.Call, option string) (function.Kernel, error)) preparer {
+func byOption(position int, prepare func(call function.Call, option string) (function.Kernel, error)) function.Prepare {
 	return func(call function.Call) (function.Kernel, error) {
 		if given := call.Args[position]; given.Constant && !given.Value.IsNull() {
 			return prepare(call, given.Value.Text())
@@ -88,7 +88,7 @@ var patternUnits = map[string]temporal.Unit{
 }
 
 // byUnit is byOption for a first argument that names a unit, which must suit values of t.
-func byUnit(t types.Type, prepare func(function.Call, temporal.Unit) function.Kernel) preparer {
+func byUnit(t types.Type, prepare func(function.Call, temporal.Unit) function.Kernel) function.Prepare {
 	return byOption(0, func(call function.Call, name string) (function.Kernel, error) {
 		unit, ok := temporal.LookupUnit(name)
 		if !ok {

@@ -25,7 +25,7 @@ var parseFunctions = []function.Function{
 		Overloads: append(macros("$1::date", textOrDated...), parsing(pattern.Postgres, date, writtenDateOf)),
 	},
 	{
-		Name: "to_date", Dialects: spark, Usage: "to_date(text [, pattern])", Description: "Is try_to_date.",
+		Name: "to_date", Dialects: function.InSpark, Usage: "to_date(text [, pattern])", Description: "Is try_to_date.",
 		Example: "to_date('29/02/2024', 'dd/MM/yyyy')", Gives: "2024-02-29",
 		Overloads: append(overloads{
 			function.Macro("$1::date", timestampTZ, text), function.Macro("$1::date", timestamp, text),
@@ -44,7 +44,7 @@ var parseFunctions = []function.Function{
 		Overloads: append(macros("$1::timestamptz", textOrDated...), parsing(pattern.Postgres, timestampTZ, instantOf)),
 	},
 	{
-		Name: "to_timestamp", Dialects: spark, Usage: "to_timestamp(text [, pattern])",
+		Name: "to_timestamp", Dialects: function.InSpark, Usage: "to_timestamp(text [, pattern])",
 		Description: "Is try_to_timestamp.",
 		Example:     "to_timestamp('02/29/2024 01:05 PM', 'MM/dd/yyyy hh:mm a')", Gives: "2024-02-29 13:05:00+00",
 		Overloads: append(overloads{function.Macro("$1", timestampTZ, text)}, tryToTimestamp...),
@@ -72,7 +72,7 @@ var parseFunctions = []function.Function{
 		},
 	},
 	{
-		Name: "unix_timestamp", Aliases: unixAliases, Dialects: spark, Usage: "unix_timestamp(text [, pattern])",
+		Name: "unix_timestamp", Aliases: unixAliases, Dialects: function.InSpark, Usage: "unix_timestamp(text [, pattern])",
 		Description: "Gives NULL for text that does not fit.",
 		Example:     "unix_timestamp('soon') IS NULL", Gives: "t",
 		Overloads: append(macros("unix_timestamp(try_cast($1 AS timestamptz))", text), orNull(javaUnixSeconds)...),

@@ -39,7 +39,7 @@ var truncateFunctions = []function.Function{
 		Overloads: ofDateAnd(text, "trunc", swapped(tight(byUnit(date, truncateDate), date, text, date))),
 	},
 	{
-		Name: "trunc", Dialects: spark, Usage: "trunc(date, 'unit')", Description: "Gives NULL for any other unit.",
+		Name: "trunc", Dialects: function.InSpark, Usage: "trunc(date, 'unit')", Description: "Gives NULL for any other unit.",
 		Example: "trunc(DATE '2024-05-17', 'day') IS NULL", Gives: "t",
 		Overloads: overloads{
 			function.Macro(sparkTrunc, date, text), function.Macro(sparkTrunc, timestamp, text),

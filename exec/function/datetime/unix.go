@@ -79,7 +79,7 @@ var unixFunctions = []function.Function{
 		},
 	},
 	{
-		Name: "from_unixtime", Dialects: trino, Usage: "from_unixtime(seconds [, zone])",
+		Name: "from_unixtime", Dialects: function.InTrino, Usage: "from_unixtime(seconds [, zone])",
 		Description: "The instant so many seconds after 1970; or, given a zone, what its wall clock then shows.",
 		Example:     "from_unixtime(0)", Gives: "1970-01-01 00:00:00+00",
 		Overloads: append(macros("to_timestamp($1)", bigint, double),

@@ -27,7 +27,7 @@ var zoneFunctions = []function.Function{
 		},
 	},
 	{
-		Name: "timezone", Dialects: trino, Usage: "x AT TIME ZONE zone",
+		Name: "timezone", Dialects: function.InTrino, Usage: "x AT TIME ZONE zone",
 		Description: "Is at_timezone: a timestamp without a zone is first read in the session's, and '+02:00' is east.",
 		Example:     "TIMESTAMP '2024-01-01 12:00:00' AT TIME ZONE '+02:00'", Gives: "2024-01-01 14:00:00",
 		Overloads: overloads{
@@ -111,7 +111,7 @@ func loadZone(name string) (*temporal.Zone, error) {
 }
 
 // inNamedZone converts a call's first argument in the zone that its second names.
-func inNamedZone(load func(string) (*temporal.Zone, error), convert func(*temporal.Zone, int64) int64) preparer {
+func inNamedZone(load func(string) (*temporal.Zone, error), convert func(*temporal.Zone, int64) int64) function.Prepare {
 	return func(function.Call) (function.Kernel, error) {
 		zones := newOptions(load)
 		return rowwise(func(r row) (int64, error) {

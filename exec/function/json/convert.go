@@ -204,7 +204,8 @@ func scalarDecoder(t types.Type, zone *time.Location) decoder {
 		default:
 			fits = n.Kind == textual.JSONString || t.IsNumber() && n.Kind == textual.JSONNumber
 		}
-		if parsed.Reset(); !fits || parse(n.Text, parsed) != nil {
+		parsed.Reset()
+		if !fits || parse(n.Text, parsed) != nil {
 			return types.Value{}, false
 		}
 		return parsed.Value(0), true

@@ -9,18 +9,15 @@ import (
 
 	"github.com/tarn-sql/tarn/exec/function"
 	"github.com/tarn-sql/tarn/exec/function/internal/column"
-	"github.com/tarn-sql/tarn/sql/dialect"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/sql/types"
 	"github.com/tarn-sql/tarn/storage/vector"
 )
 
-var inMySQL = []dialect.Dialect{dialect.MySQL}
-
 // mysqlFunctions are those that come from MySQL, or mean something else there. A text that is no JSON gives NULL.
 var mysqlFunctions = []function.Function{
 	{
-		Name: "json_extract", Dialects: inMySQL, Usage: "json_extract(json, path, ...), column -> path",
+		Name: "json_extract", Dialects: function.InMySQL, Usage: "json_extract(json, path, ...), column -> path",
 		Description: "The JSON at a path, or an array of what several paths or a path with * find, or NULL.",
 		Example:     `json_extract('[{"a":1},{"a":2}]', '$[*].a')`, Gives: "[1, 2]",
 		Overloads: variadic(givingNull.reading(extracting, types.JSON, types.Text)),
@@ -38,7 +35,7 @@ var mysqlFunctions = []function.Function{
 		Gives: `"a"`, Overloads: []function.Overload{function.Macro("to_json($1)::text", types.Text)},
 	},
 	{
-		Name: "json_value", Dialects: inMySQL, Usage: "json_value(json, path)",
+		Name: "json_value", Dialects: function.InMySQL, Usage: "json_value(json, path)",
 		Description: "The string, number or boolean at a path as text, or NULL for anything else.",
 		Example:     `json_value('{"a": "x"}', '$.a')`, Gives: "x", Overloads: inspecting(types.Text, asText(asNull)),
 	},
@@ -81,11 +78,11 @@ var mysqlFunctions = []function.Function{
 		Overloads: variadic(givingNull.reading(containingPaths, types.Boolean, types.Text, types.Text)),
 	},
 	{
-		Name: "json_array", Dialects: inMySQL, Usage: "json_array(value, ...)", Description: "Is json_build_array.",
+		Name: "json_array", Dialects: function.InMySQL, Usage: "json_array(value, ...)", Description: "Is json_build_array.",
 		Example: "json_array(1, 'a', NULL)", Gives: `[1, "a", null]`, Overloads: building(buildArray),
 	},
 	{
-		Name: "json_object", Dialects: inMySQL, Usage: "json_object(key, value, ...)", Description: "A JSON object of the pairs.",
+		Name: "json_object", Dialects: function.InMySQL, Usage: "json_object(key, value, ...)", Description: "A JSON object of the pairs.",
 		Example: "json_object('a', 1, 'b', true)", Gives: `{"a": 1, "b": true}`, Overloads: building(buildSpacedObject),
 	},
 	{

@@ -111,12 +111,14 @@ func (e editor) write(w *column.Writer, r column.Row) {
 			return
 		}
 		path, err := e.paths.single(r, arg)
-		if w.Fail(err); e.group == 2 {
+		w.Fail(err)
+		if e.group == 2 {
 			e.value = printed(w, e.printers[arg+1], r.Args[arg+1], r.At)
 		}
 		document = e.apply(gjson.Parse(document), path)
 	}
-	if w.Text(spaced(document)); document == "" {
+	w.Text(spaced(document))
+	if document == "" {
 		w.Null()
 	}
 }

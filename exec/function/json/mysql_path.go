@@ -32,7 +32,8 @@ func parseMySQLPath(source, _ string) (path mysqlPath, err error) {
 			break
 		}
 		step := mysqlStep{inArray: parts[3]+parts[4] != "", wildcard: parts[1]+parts[3] == "*", key: parts[1]}
-		if step.index, _ = strconv.ParseInt(parts[3]+parts[5], 10, 64); parts[4] != "" {
+		step.index, _ = strconv.ParseInt(parts[3]+parts[5], 10, 64)
+		if parts[4] != "" {
 			step.index = -1 - step.index
 		}
 		if parts[2] != "" {

@@ -55,7 +55,7 @@ var arrangements = []function.Function{
 		Example:     "flatten(ARRAY[ARRAY[1], ARRAY[2, 3]])", Gives: "{1,2,3}", Overloads: flattening(false),
 	},
 	{
-		Name: "flatten", Dialects: spark, Usage: "flatten(array of arrays)",
+		Name: "flatten", Dialects: function.InSpark, Usage: "flatten(array of arrays)",
 		Description: "The elements of the inner arrays, or NULL if one of these is NULL.",
 		Example:     "flatten(array(array(1), array(2, 3)))", Gives: "{1,2,3}", Overloads: flattening(true),
 	},

@@ -25,7 +25,7 @@ var builders = []function.Function{
 		Example:     "ARRAY[1, 2] || 3", Gives: "{1,2,3}", Overloads: anyJoin(false),
 	},
 	{
-		Name: "||", Dialects: sparkAndTrino, Usage: "array || array, array || element, element || array",
+		Name: "||", Dialects: function.InSparkAndTrino, Usage: "array || array, array || element, element || array",
 		Description: "Joins arrays and elements. A NULL array gives NULL.",
 		Example:     "ARRAY[1] || ARRAY[2]", Gives: "{1,2}", Overloads: anyJoin(true),
 	},
@@ -35,7 +35,7 @@ var builders = []function.Function{
 		Example:     "array_cat(ARRAY[1], ARRAY[2])", Gives: "{1,2}", Overloads: joining(false, anArray, anArray),
 	},
 	{
-		Name: "concat", Dialects: sparkAndTrino, Usage: "concat(array, ...)",
+		Name: "concat", Dialects: function.InSparkAndTrino, Usage: "concat(array, ...)",
 		Description: "Joins arrays. A NULL one gives NULL.", Example: "concat(ARRAY[1], ARRAY[2], ARRAY[3])",
 		Gives:     "{1,2,3}",
 		Overloads: strict(selecting(inTurn, anArray), takingMany(givesArray, anArray)),
@@ -45,7 +45,7 @@ var builders = []function.Function{
 		Example: "array_append(ARRAY[1], 2)", Gives: "{1,2}", Overloads: joining(false, anArray, anElement),
 	},
 	{
-		Name: "array_append", Dialects: spark, Usage: "array_append(array, element)",
+		Name: "array_append", Dialects: function.InSpark, Usage: "array_append(array, element)",
 		Description: "Adds an element at the end. A NULL array gives NULL.",
 		Example:     "array_append(array(1), 2)", Gives: "{1,2}", Overloads: joining(true, anArray, anElement),
 	},
@@ -54,7 +54,7 @@ var builders = []function.Function{
 		Example: "array_prepend(0, ARRAY[1])", Gives: "{0,1}", Overloads: joining(false, anElement, anArray),
 	},
 	{
-		Name: "array_prepend", Dialects: spark, Usage: "array_prepend(array, element)",
+		Name: "array_prepend", Dialects: function.InSpark, Usage: "array_prepend(array, element)",
 		Description: "Adds an element at the start. A NULL array gives NULL.",
 		Example:     "array_prepend(array(1), 0)", Gives: "{0,1}",
 		Overloads: lenient(selecting(func(s *scope, rows []uint32) ([]uint32, error) {
@@ -67,7 +67,7 @@ var builders = []function.Function{
 		Example: "array_repeat('a', 3)", Gives: "{a,a,a}", Overloads: repeating,
 	},
 	{
-		Name: "repeat", Dialects: trino, Usage: "repeat(element, count)", Description: "The same as array_repeat.",
+		Name: "repeat", Dialects: function.InTrino, Usage: "repeat(element, count)", Description: "The same as array_repeat.",
 		Example: "repeat('a', 3)", Gives: "{a,a,a}", Overloads: repeating,
 	},
 }

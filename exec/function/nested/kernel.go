@@ -23,7 +23,7 @@ func copyRows(out, source *vector.Vector, rows []uint32) {
 }
 
 // picking makes a kernel that gives one row, or a missing one, of source.
-func picking(source func(*scope) *vector.Vector, pick func(*scope) (uint32, error), roles ...role) prepare {
+func picking(source func(*scope) *vector.Vector, pick func(*scope) (uint32, error), roles ...role) function.Prepare {
 	return func(function.Call) (function.Kernel, error) {
 		var s scope
 		var picked []uint32
@@ -47,7 +47,7 @@ func fromPool(s *scope) *vector.Vector { return s.pool }
 type selection func(s *scope, buffer []uint32) ([]uint32, error)
 
 // selecting makes a kernel that gives arrays of elements that its arguments have.
-func selecting(choose selection, roles ...role) prepare {
+func selecting(choose selection, roles ...role) function.Prepare {
 	return func(function.Call) (function.Kernel, error) {
 		var s scope
 		var chosen, all []uint32
@@ -73,7 +73,7 @@ func selecting(choose selection, roles ...role) prepare {
 }
 
 // answering makes a kernel that gives a fixed-width answer about its arguments' elements, or NULL unless ok.
-func answering[R vector.Fixed](answer func(*scope) (result R, ok bool), roles ...role) prepare {
+func answering[R vector.Fixed](answer func(*scope) (result R, ok bool), roles ...role) function.Prepare {
 	return func(function.Call) (function.Kernel, error) {
 		var s scope
 		return func(args []*vector.Vector, rows int, out *vector.Vector) error {

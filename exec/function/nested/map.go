@@ -169,7 +169,7 @@ func mapOfPairs(call function.Call) (function.Kernel, error) {
 }
 
 // checkingKeys refuses the maps of a kernel if one has a key that is NULL or occurs twice.
-func checkingKeys(build prepare) prepare {
+func checkingKeys(build function.Prepare) function.Prepare {
 	return func(call function.Call) (function.Kernel, error) {
 		kernel, err := build(call)
 		var keys column.Keys

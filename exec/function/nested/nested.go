@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/tarn-sql/tarn/exec/function"
-	"github.com/tarn-sql/tarn/sql/dialect"
 	"github.com/tarn-sql/tarn/sql/overload"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 )
@@ -18,25 +17,17 @@ var Family = function.Family{
 		builders, subscripts, sizes, arrangements, searches, sets, sequences, zips, placements, mappings, structs),
 }
 
-var (
-	spark         = []dialect.Dialect{dialect.Spark}
-	trino         = []dialect.Dialect{dialect.Trino}
-	sparkAndTrino = []dialect.Dialect{dialect.Spark, dialect.Trino}
-)
-
-type prepare = func(function.Call) (function.Kernel, error)
-
 // strict returns the overloads of a kernel that gives NULL for a NULL argument.
-func strict(kernel prepare, signatures ...overload.Signature) []function.Overload {
+func strict(kernel function.Prepare, signatures ...overload.Signature) []function.Overload {
 	return overloads(function.NeverSeesNulls, kernel, signatures)
 }
 
 // lenient returns the overloads of a kernel that sees NULL arguments.
-func lenient(kernel prepare, signatures ...overload.Signature) []function.Overload {
+func lenient(kernel function.Prepare, signatures ...overload.Signature) []function.Overload {
 	return overloads(function.HandlesNulls, kernel, signatures)
 }
 
-func overloads(nulls function.Nulls, kernel prepare, signatures []overload.Signature) []function.Overload {
+func overloads(nulls function.Nulls, kernel function.Prepare, signatures []overload.Signature) []function.Overload {
 	all := make([]function.Overload, len(signatures))
 	for i, signature := range signatures {
 		all[i] = function.Overload{Signature: signature, Nulls: nulls, Kernel: kernel}

@@ -27,7 +27,7 @@ var searches = []function.Function{
 		}, anArray, anElement), taking(gives(types.Integer), anArray, anElement)),
 	},
 	{
-		Name: "array_position", Dialects: sparkAndTrino, Usage: "array_position(array, element)",
+		Name: "array_position", Dialects: function.InSparkAndTrino, Usage: "array_position(array, element)",
 		Description: "Where an element first occurs, or 0.", Example: "array_position(ARRAY['a', 'b'], 'c')",
 		Gives: "0",
 		Overloads: strict(answering(func(s *scope) (int64, bool) { return s.position(), true }, anArray, anElement),
@@ -40,7 +40,7 @@ var searches = []function.Function{
 		Overloads: lenient(selecting(remove, anArray, anElement), taking(givesArray, anArray, anElement)),
 	},
 	{
-		Name: "array_remove", Dialects: sparkAndTrino, Usage: "array_remove(array, element)",
+		Name: "array_remove", Dialects: function.InSparkAndTrino, Usage: "array_remove(array, element)",
 		Description: "An array without any occurrence of an element, or NULL if that is NULL.",
 		Example:     "array_remove(ARRAY[1, 2, 1], 1)", Gives: "{2}",
 		Overloads: strict(selecting(remove, anArray, anElement), taking(givesArray, anArray, anElement)),
@@ -60,12 +60,12 @@ var searches = []function.Function{
 		Example: "array_max(ARRAY[2, NULL, 1])", Gives: "2", Overloads: extreme(1, false),
 	},
 	{
-		Name: "array_min", Dialects: trino, Usage: "array_min(array)",
+		Name: "array_min", Dialects: function.InTrino, Usage: "array_min(array)",
 		Description: "The least element, or NULL if one is.",
 		Example:     "array_min(ARRAY[2, 1])", Gives: "1", Overloads: extreme(-1, true),
 	},
 	{
-		Name: "array_max", Dialects: trino, Usage: "array_max(array)",
+		Name: "array_max", Dialects: function.InTrino, Usage: "array_max(array)",
 		Description: "The greatest element, or NULL if one is.",
 		Example:     "array_max(ARRAY[2, 1])", Gives: "2", Overloads: extreme(1, true),
 	},

@@ -94,7 +94,7 @@ func argument[T vector.Fixed](r column.Row, arg int, usual T) T {
 	return usual
 }
 
-func integerSeries[T int32 | int64](s series) prepare {
+func integerSeries[T int32 | int64](s series) function.Prepare {
 	return function.Stateless(column.Appending(func(r column.Row, out *vector.Vector) error {
 		defer out.EndList()
 		start, stop := argument[T](r, 0, 0), argument[T](r, 1, 0)

@@ -26,7 +26,7 @@ var sizes = []function.Function{
 		},
 	},
 	{
-		Name: "size", Aliases: []string{"cardinality"}, Dialects: spark, Usage: "size(array or map)",
+		Name: "size", Aliases: []string{"cardinality"}, Dialects: function.InSpark, Usage: "size(array or map)",
 		Description: "The number of elements or entries, or -1 for NULL.",
 		Example:     "size(CAST(NULL AS array<int>))", Gives: "-1", Overloads: lenient(counting, ofCollection),
 	},
@@ -133,7 +133,8 @@ func shapeOf(lists *vector.Vector, row int) (lengths []int, err error) {
 		if length == 0 {
 			return nil, nil
 		}
-		if lengths = append(lengths, length); !holdsArrays(lists.Type()) {
+		lengths = append(lengths, length)
+		if !holdsArrays(lists.Type()) {
 			return lengths, nil
 		}
 		from, to = lists.Offsets()[from], lists.Offsets()[to]

@@ -62,7 +62,7 @@ func namedFields(args []overload.Argument) (params []types.Type, result types.Ty
 }
 
 // structOfEvery makes a field of the last of every so many arguments.
-func structOfEvery(stride int) prepare {
+func structOfEvery(stride int) function.Prepare {
 	return function.Stateless(func(args []*vector.Vector, rows int, out *vector.Vector) error {
 		for i := range len(args) / stride {
 			out.Child(i).AppendAll(args[(i+1)*stride-1])

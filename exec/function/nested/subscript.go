@@ -17,12 +17,12 @@ var subscripts = []function.Function{
 		Overloads: slices.Concat(indexing(countingFrom(1)), lookingUp(orNull)),
 	},
 	{
-		Name: "[]", Dialects: spark, Usage: "array[index]",
+		Name: "[]", Dialects: function.InSpark, Usage: "array[index]",
 		Description: "An array's element, counting from 0, or NULL.",
 		Example:     "array(10, 20, 30)[1]", Gives: "20", Overloads: indexing(countingFrom(0)),
 	},
 	{
-		Name: "[]", Dialects: trino, Usage: "array[position], map[key]",
+		Name: "[]", Dialects: function.InTrino, Usage: "array[position], map[key]",
 		Description: "An array's element, counting from 1, or a map's value. What is not there is an error.",
 		Example:     "ARRAY[10, 20, 30][1]", Gives: "10",
 		Overloads: slices.Concat(indexing(withinBounds), lookingUp(orError)),

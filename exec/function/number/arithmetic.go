@@ -21,32 +21,32 @@ var arithmeticFunctions = []function.Function{
 		Example: "1.5 * 0.20", Gives: "0.300", Overloads: multiplication.overloads(exactly(productTypes), nothing),
 	},
 	{
-		Name: "/", Dialects: inPostgres, Usage: "a / b",
+		Name: "/", Dialects: function.InPostgres, Usage: "a / b",
 		Description: "The quotient: cut toward zero for integers, and of 16 significant digits or more for decimals.",
 		Example:     "7 / 2.0", Gives: "3.5000000000000000",
 		Overloads: division.overloads(uniform(2, decimalAsNumeric), nothing),
 	},
 	{
-		Name: "/", Dialects: inSpark, Usage: "a / b",
+		Name: "/", Dialects: function.InSpark, Usage: "a / b",
 		Description: "The quotient, which is a double for integers, and NULL if b is zero.",
 		Example:     "7 / 2", Gives: "3.5", Overloads: division.overloads(uniform(2, fractional), zeroDivisor),
 	},
 	{
-		Name: "div", Dialects: exceptInSpark, Usage: "div(a, b)", Description: "The whole part of the quotient.",
+		Name: "div", Dialects: function.InPostgresAndTrino, Usage: "div(a, b)", Description: "The whole part of the quotient.",
 		Example: "div(7.5, 2)", Gives: "3", Overloads: wholeDivision.overloads(uniform(2, bigIntOrNumeric), nothing),
 	},
 	{
-		Name: "div", Dialects: inSpark, Usage: "a DIV b",
+		Name: "div", Dialects: function.InSpark, Usage: "a DIV b",
 		Description: "The whole part of the quotient, or NULL if b is zero.",
 		Example:     "7 DIV 2", Gives: "3", Overloads: wholeDivision.overloads(uniform(2, bigIntOrNumeric), zeroDivisor),
 	},
 	{
-		Name: "%", Aliases: []string{"mod"}, Dialects: inPostgres, Usage: "a % b",
+		Name: "%", Aliases: []string{"mod"}, Dialects: function.InPostgres, Usage: "a % b",
 		Description: "The remainder, which has the sign of a.",
 		Example:     "-7 % 3", Gives: "-1", Overloads: remainder.overloads(uniform(2, decimalAsNumeric), nothing),
 	},
 	{
-		Name: "%", Aliases: []string{"mod"}, Dialects: inSpark, Usage: "a % b",
+		Name: "%", Aliases: []string{"mod"}, Dialects: function.InSpark, Usage: "a % b",
 		Description: "The remainder, which has the sign of a, or NULL if b is zero.",
 		Example:     "(7 % 0) IS NULL", Gives: "t",
 		Overloads: remainder.overloads(uniform(2, decimalAsNumeric), zeroDivisor),

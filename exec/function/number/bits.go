@@ -25,7 +25,7 @@ var bitFunctions = []function.Function{
 		Example:     "12 # 10", Gives: "6", Overloads: bitwise(2, xorIntegers[int32], xorIntegers[int64]),
 	},
 	{
-		Name: "^", Dialects: inSpark, Usage: "a ^ b", Description: "The bits in which the integers differ.",
+		Name: "^", Dialects: function.InSpark, Usage: "a ^ b", Description: "The bits in which the integers differ.",
 		Example: "12 ^ 10", Gives: "6", Overloads: bitwise(2, xorIntegers[int32], xorIntegers[int64]),
 	},
 	{

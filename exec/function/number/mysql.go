@@ -10,51 +10,48 @@ import (
 	"github.com/tarn-sql/tarn/exec/function"
 	"github.com/tarn-sql/tarn/exec/function/internal/column"
 	"github.com/tarn-sql/tarn/sql/decimal"
-	"github.com/tarn-sql/tarn/sql/dialect"
 	"github.com/tarn-sql/tarn/sql/overload"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/sql/types"
 )
 
-var inMySQL = []dialect.Dialect{dialect.MySQL}
-
 // mysqlFunctions are those that come from MySQL, or mean something else there.
 var mysqlFunctions = []function.Function{
 	{
-		Name: "/", Dialects: inMySQL, Usage: "a / b",
+		Name: "/", Dialects: function.InMySQL, Usage: "a / b",
 		Description: "The quotient, or NULL if b is zero. That of exact numbers has four more places than a.",
 		Example:     "7 / 2", Gives: "3.5000", Overloads: division.overloads(uniform(2, exactAsNumeric), zeroDivisor),
 	},
 	{
-		Name: "div", Dialects: inMySQL, Usage: "a DIV b", Description: "The whole part of the quotient, or NULL if b is zero.",
+		Name: "div", Dialects: function.InMySQL, Usage: "a DIV b", Description: "The whole part of the quotient, or NULL if b is zero.",
 		Example: "7 DIV 2", Gives: "3", Overloads: wholeDivision.overloads(uniform(2, bigIntOrNumeric), zeroDivisor),
 	},
 	{
-		Name: "%", Aliases: []string{"mod"}, Dialects: inMySQL, Usage: "a % b",
+		Name: "%", Aliases: []string{"mod"}, Dialects: function.InMySQL, Usage: "a % b",
 		Description: "The remainder, which has the sign of a, or NULL if b is zero.",
 		Example:     "-7 MOD 3", Gives: "-1", Overloads: remainder.overloads(uniform(2, decimalAsNumeric), zeroDivisor),
 	},
 	{
-		Name: "round", Dialects: inMySQL, Usage: "round(x [, places])",
+		Name: "round", Dialects: function.InMySQL, Usage: "round(x [, places])",
 		Description: "Rounds. A half goes away from zero, except that a float without places goes to the even neighbour.",
 		Example:     "round(2.675, 2)", Gives: "2.68",
 		Overloads: keepingIntegers(rounding{mode: decimal.HalfAway, whole: math.RoundToEven}),
 	},
 	{
-		Name: "truncate", Dialects: inMySQL, Usage: "truncate(x, places)", Description: "Rounds toward zero.",
+		Name: "truncate", Dialects: function.InMySQL, Usage: "truncate(x, places)", Description: "Rounds toward zero.",
 		Example: "truncate(1299, -2)", Gives: "1200",
 		Overloads: keepingIntegers(rounding{mode: decimal.TowardZero, whole: math.Trunc}),
 	},
 	{
-		Name: "floor", Dialects: inMySQL, Usage: "floor(x)", Description: "Rounds down.",
+		Name: "floor", Dialects: function.InMySQL, Usage: "floor(x)", Description: "Rounds down.",
 		Example: "floor(-2.5)", Gives: "-3", Overloads: rounding{mode: decimal.Floor, whole: math.Floor}.overloads(),
 	},
 	{
-		Name: "ceil", Aliases: []string{"ceiling"}, Dialects: inMySQL, Usage: "ceil(x)", Description: "Rounds up.",
+		Name: "ceil", Aliases: []string{"ceiling"}, Dialects: function.InMySQL, Usage: "ceil(x)", Description: "Rounds up.",
 		Example: "ceil(2.1)", Gives: "3", Overloads: rounding{mode: decimal.Ceiling, whole: math.Ceil}.overloads(),
 	},
 	{
-		Name: "log", Dialects: inMySQL, Usage: "log([base,] x)",
+		Name: "log", Dialects: function.InMySQL, Usage: "log([base,] x)",
 		Description: "The logarithm to the given base, or the natural one. It is NULL where there is none.",
 		Example:     "log(1)", Gives: "0",
 		Overloads: append(ofDoubles(1, logarithm(math.Log, 0), sqlerr.IsData), ofDoubles(2, logToBase, sqlerr.IsData)...),
@@ -66,15 +63,15 @@ var mysqlFunctions = []function.Function{
 	nullOutsideDomain("asin", "The inverse sine", withinOne(math.Asin)),
 	nullOutsideDomain("acos", "The inverse cosine", withinOne(math.Acos)),
 	{
-		Name: "atan", Dialects: inMySQL, Usage: "atan(y, x)", Description: "Is atan2.", Example: "atan(0, 1)", Gives: "0",
+		Name: "atan", Dialects: function.InMySQL, Usage: "atan(y, x)", Description: "Is atan2.", Example: "atan(0, 1)", Gives: "0",
 		Overloads: []function.Overload{function.Macro("atan2($1, $2)", types.Double, types.Double)},
 	},
 	{
-		Name: "<<", Dialects: inMySQL, Usage: "n << count", Description: "Shifts 64 unsigned bits left.",
+		Name: "<<", Dialects: function.InMySQL, Usage: "n << count", Description: "Shifts 64 unsigned bits left.",
 		Example: "1 << 40", Gives: "1099511627776", Overloads: shifts(shiftLeft, keepsCount),
 	},
 	{
-		Name: ">>", Dialects: inMySQL, Usage: "n >> count", Description: "Shifts 64 unsigned bits right.",
+		Name: ">>", Dialects: function.InMySQL, Usage: "n >> count", Description: "Shifts 64 unsigned bits right.",
 		Example: "-1 >> 60", Gives: "15", Overloads: shifts(shiftRightUnsigned, keepsCount),
 	},
 	{
@@ -127,7 +124,7 @@ func keepingIntegers(r rounding) []function.Overload {
 
 func nullOutsideDomain(name, description string, step doubleStep) function.Function {
 	return function.Function{
-		Name: name, Dialects: inMySQL, Usage: name + "(x)", Description: description + ", or NULL where there is none.",
+		Name: name, Dialects: function.InMySQL, Usage: name + "(x)", Description: description + ", or NULL where there is none.",
 		Example: "ifnull(" + name + "(-2), 7)", Gives: "7", Overloads: ofDoubles(1, step, sqlerr.IsData),
 	}
 }

@@ -125,7 +125,7 @@ func TestRoundingFloatsAgreesWithTheirDigits(t *testing.T) {
 	} {
 		for range 10000 {
 			f, places := float64(int64(r.Uint64())>>r.IntN(63))/math.Pow10(r.IntN(8)), r.Int64N(9)-2
-			digits, _ := decimal.FromFloat64(f)
+			digits, _ := decimal.FromFloat(f, -1, 64)
 			want, _ := digits.Quantize(places, way.mode)
 			if got, err := way.roundFloat(f, places); err != nil || got != want.Float64() {
 				t.Fatalf("mode %d rounds %v at %d to %v, want %s", way.mode, f, places, got, want)

@@ -12,7 +12,7 @@ import (
 var powerFunctions = slices.Concat(
 	[]function.Function{
 		{
-			Name: "^", Dialects: exceptInSpark, Usage: "x ^ y", Description: "x to the power y, as a double.",
+			Name: "^", Dialects: function.InPostgresAndTrino, Usage: "x ^ y", Description: "x to the power y, as a double.",
 			Example: "2 ^ 10", Gives: "1024", Overloads: ofDoubles(2, power, nothing),
 		},
 		{
@@ -33,12 +33,12 @@ var powerFunctions = slices.Concat(
 		},
 		constant("e", "The base of the natural logarithm.", "2.718281828459045", math.E),
 		{
-			Name: "log", Dialects: exceptInSpark, Usage: "log([base,] x)",
+			Name: "log", Dialects: function.InPostgresAndTrino, Usage: "log([base,] x)",
 			Description: "The logarithm to the given base, or to base 10.", Example: "log(1000)", Gives: "3",
 			Overloads: append(ofDoubles(1, logarithm(log10, 0), nothing), ofDoubles(2, logToBase, nothing)...),
 		},
 		{
-			Name: "log", Dialects: inSpark, Usage: "log([base,] x)",
+			Name: "log", Dialects: function.InSpark, Usage: "log([base,] x)",
 			Description: "The logarithm to the given base, or the natural one. It is NULL where there is none.",
 			Example:     "log(2, 8) = 3", Gives: "t",
 			Overloads: append(ofDoubles(1, logarithm(math.Log, 0), sqlerr.IsData),
@@ -87,7 +87,7 @@ func logarithms(name, description, argument, gives string, step doubleStep) []fu
 			Example: name + "(" + argument + ")", Gives: gives, Overloads: ofDoubles(1, step, nothing),
 		},
 		{
-			Name: name, Dialects: inSpark, Usage: usage, Description: description + " It is NULL where there is none.",
+			Name: name, Dialects: function.InSpark, Usage: usage, Description: description + " It is NULL where there is none.",
 			Example: name + "(-1) IS NULL", Gives: "t", Overloads: ofDoubles(1, step, sqlerr.IsData),
 		},
 	}

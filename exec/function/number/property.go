@@ -25,7 +25,7 @@ var propertyFunctions = []function.Function{
 		Overloads: []function.Overload{fixed(mapping(math.IsNaN), types.Boolean, types.Double)},
 	},
 	{
-		Name: "isnan", Dialects: inSpark, Usage: "isnan(x)", Description: "Whether x is NaN, which NULL is not.",
+		Name: "isnan", Dialects: function.InSpark, Usage: "isnan(x)", Description: "Whether x is NaN, which NULL is not.",
 		Example: "isnan(NULL)", Gives: "f",
 		Overloads: []function.Overload{function.Macro("coalesce(is_nan($1), false)", types.Double)},
 	},

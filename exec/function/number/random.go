@@ -23,7 +23,7 @@ var randomFunctions = []function.Function{
 		Overloads: []function.Overload{fixed(function.Binary(randomWithin), types.BigInt, types.BigInt, types.BigInt)},
 	},
 	{
-		Name: "random", Aliases: []string{"rand"}, Dialects: inTrino, Volatile: true, Usage: "random([low,] high)",
+		Name: "random", Aliases: []string{"rand"}, Dialects: function.InTrino, Volatile: true, Usage: "random([low,] high)",
 		Description: "A random integer from low, or 0, up to but not including high.",
 		Example:     "random(1)", Gives: "0",
 		Overloads: []function.Overload{

@@ -15,21 +15,21 @@ import (
 
 var roundingFunctions = []function.Function{
 	{
-		Name: "round", Dialects: inPostgres, Usage: "round(x [, places])",
+		Name: "round", Dialects: function.InPostgres, Usage: "round(x [, places])",
 		Description: "Rounds to the places after the point, or before it if they are negative. " +
 			"A half goes away from zero, except that a float without places goes to the even neighbour.",
 		Example: "round(2.675, 2)", Gives: "2.68",
 		Overloads: rounding{mode: decimal.HalfAway, whole: math.RoundToEven, pads: true}.overloads(),
 	},
 	{
-		Name: "round", Dialects: inSpark, Usage: "round(x [, places])",
+		Name: "round", Dialects: function.InSpark, Usage: "round(x [, places])",
 		Description: "Rounds to the places after the point, or before it if they are negative. " +
 			"A half goes away from zero.",
 		Example: "round(1250, -2)", Gives: "1300",
 		Overloads: rounding{mode: decimal.HalfAway, whole: math.Round}.overloads(),
 	},
 	{
-		Name: "round", Dialects: inTrino, Usage: "round(x [, places])",
+		Name: "round", Dialects: function.InTrino, Usage: "round(x [, places])",
 		Description: "The same as in spark, but a float is first multiplied by a power of ten, which may move it off a half.",
 		Example:     "round(1.005e0, 2)", Gives: "1",
 		Overloads: rounding{mode: decimal.HalfAway, whole: math.Round, scales: true}.overloads(),
@@ -49,21 +49,21 @@ var roundingFunctions = []function.Function{
 		Overloads: rounding{mode: decimal.TowardZero, whole: math.Trunc, pads: true}.overloads(),
 	},
 	{
-		Name: "floor", Dialects: exceptInSpark, Usage: "floor(x [, places])", Description: "Rounds down.",
+		Name: "floor", Dialects: function.InPostgresAndTrino, Usage: "floor(x [, places])", Description: "Rounds down.",
 		Example: "floor(-2.5)", Gives: "-3", Overloads: rounding{mode: decimal.Floor, whole: math.Floor}.overloads(),
 	},
 	{
-		Name: "floor", Dialects: inSpark, Usage: "floor(x [, places])",
+		Name: "floor", Dialects: function.InSpark, Usage: "floor(x [, places])",
 		Description: "Rounds down. A float without places gives a bigint.", Example: "floor(-2.5D)", Gives: "-3",
 		Overloads: rounding{mode: decimal.Floor, whole: math.Floor, givesBigInt: true}.overloads(),
 	},
 	{
-		Name: "ceil", Aliases: []string{"ceiling"}, Dialects: exceptInSpark, Usage: "ceil(x [, places])",
+		Name: "ceil", Aliases: []string{"ceiling"}, Dialects: function.InPostgresAndTrino, Usage: "ceil(x [, places])",
 		Description: "Rounds up.", Example: "ceil(2.1)", Gives: "3",
 		Overloads: rounding{mode: decimal.Ceiling, whole: math.Ceil}.overloads(),
 	},
 	{
-		Name: "ceil", Aliases: []string{"ceiling"}, Dialects: inSpark, Usage: "ceil(x [, places])",
+		Name: "ceil", Aliases: []string{"ceiling"}, Dialects: function.InSpark, Usage: "ceil(x [, places])",
 		Description: "Rounds up. A float without places gives a bigint.", Example: "ceil(2.1D)", Gives: "3",
 		Overloads: rounding{mode: decimal.Ceiling, whole: math.Ceil, givesBigInt: true}.overloads(),
 	},

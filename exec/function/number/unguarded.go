@@ -10,26 +10,26 @@ import (
 
 // unguardedFunctions give NaN or infinity, as Spark's and Trino's do, where PostgreSQL's fail.
 var unguardedFunctions = []function.Function{
-	unguarded("sqrt", sparkAndTrino, "The square root.", "-1", "NaN", math.Sqrt),
-	unguarded("exp", sparkAndTrino, "e to the power x.", "1000", "Infinity", math.Exp),
-	unguarded("asin", sparkAndTrino, "The angle in radians whose sine is x.", "2", "NaN", math.Asin),
-	unguarded("acos", sparkAndTrino, "The angle in radians whose cosine is x.", "2", "NaN", math.Acos),
-	unguarded("ln", inTrino, "The natural logarithm.", "0", "-Infinity", math.Log),
-	unguarded("log2", inTrino, "The logarithm to base 2.", "0", "-Infinity", math.Log2),
-	unguarded("log10", inTrino, "The logarithm to base 10.", "-1", "NaN", log10),
+	unguarded("sqrt", function.InSparkAndTrino, "The square root.", "-1", "NaN", math.Sqrt),
+	unguarded("exp", function.InSparkAndTrino, "e to the power x.", "1000", "Infinity", math.Exp),
+	unguarded("asin", function.InSparkAndTrino, "The angle in radians whose sine is x.", "2", "NaN", math.Asin),
+	unguarded("acos", function.InSparkAndTrino, "The angle in radians whose cosine is x.", "2", "NaN", math.Acos),
+	unguarded("ln", function.InTrino, "The natural logarithm.", "0", "-Infinity", math.Log),
+	unguarded("log2", function.InTrino, "The logarithm to base 2.", "0", "-Infinity", math.Log2),
+	unguarded("log10", function.InTrino, "The logarithm to base 10.", "-1", "NaN", log10),
 	{
-		Name: "power", Aliases: []string{"pow"}, Dialects: sparkAndTrino, Usage: "power(x, y)",
+		Name: "power", Aliases: []string{"pow"}, Dialects: function.InSparkAndTrino, Usage: "power(x, y)",
 		Description: "x to the power y. It never fails, but gives NaN or infinity.",
 		Example:     "power(0, -1)", Gives: "Infinity",
 		Overloads: ofDoubles(2, func(x, y float64) (float64, error) { return math.Pow(x, y), nil }, nothing),
 	},
 	{
-		Name: "/", Dialects: inTrino, Usage: "a / b",
+		Name: "/", Dialects: function.InTrino, Usage: "a / b",
 		Description: "The quotient. That of a float and zero is infinite or NaN.",
 		Example:     "1e0 / 0", Gives: "Infinity", Overloads: division.unguarded(),
 	},
 	{
-		Name: "%", Aliases: []string{"mod"}, Dialects: inTrino, Usage: "a % b",
+		Name: "%", Aliases: []string{"mod"}, Dialects: function.InTrino, Usage: "a % b",
 		Description: "The remainder. That of a float and zero is NaN.",
 		Example:     "1e0 % 0", Gives: "NaN", Overloads: remainder.unguarded(),
 	},

@@ -27,7 +27,7 @@ var cases = []function.Function{
 		Overloads: capitalizing(func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }),
 	},
 	{
-		Name: "initcap", Dialects: spark, Usage: "initcap(text)", Description: "Capitalizes each word between spaces.",
+		Name: "initcap", Dialects: function.InSpark, Usage: "initcap(text)", Description: "Capitalizes each word between spaces.",
 		Example: "initcap('jean-LUC picard')", Gives: "Jean-luc Picard",
 		Overloads: capitalizing(func(c rune) bool { return c != ' ' }),
 	},

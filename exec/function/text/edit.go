@@ -17,7 +17,7 @@ var edits = []function.Function{
 		Overloads: taking(writes(replace), text, 1, text, text, text),
 	},
 	{
-		Name: "replace", Dialects: trino, Usage: "replace(text, old, new)",
+		Name: "replace", Dialects: function.InTrino, Usage: "replace(text, old, new)",
 		Description: "Replaces every occurrence of old. An empty one occurs around each character.",
 		Example:     "replace('ab', '', '-')", Gives: "-a-b-",
 		Overloads: taking(writes(replaceEvenEmpty), text, 0, text, text, text),

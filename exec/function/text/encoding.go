@@ -28,11 +28,11 @@ var encodings = []function.Function{
 		Overloads: taking(writes(decode), binary, 0, text, text),
 	},
 	{
-		Name: "encode", Dialects: spark, Usage: "encode(text, 'UTF-8')", Description: "The same as convert_to.",
+		Name: "encode", Dialects: function.InSpark, Usage: "encode(text, 'UTF-8')", Description: "The same as convert_to.",
 		Example: "encode('é', 'UTF-8')", Gives: `\xc3a9`, Overloads: macro("convert_to($1, $2)", text, text),
 	},
 	{
-		Name: "decode", Dialects: spark, Usage: "decode(binary, 'UTF-8')", Description: "The same as convert_from.",
+		Name: "decode", Dialects: function.InSpark, Usage: "decode(binary, 'UTF-8')", Description: "The same as convert_from.",
 		Example: "decode(unhex('C3A9'), 'UTF-8')", Gives: "é", Overloads: macro("convert_from($1, $2)", binary, text),
 	},
 	{
@@ -90,7 +90,7 @@ var encodings = []function.Function{
 }
 
 // ofBytes returns the overloads of a kernel that treats a text as its bytes.
-func ofBytes(kernel prepare, result types.Type, more ...types.Type) []function.Overload {
+func ofBytes(kernel function.Prepare, result types.Type, more ...types.Type) []function.Overload {
 	return slices.Concat(
 		taking(kernel, result, 0, append([]types.Type{text}, more...)...),
 		taking(kernel, result, 0, append([]types.Type{binary}, more...)...))
@@ -103,7 +103,8 @@ func encode(w *writer, r row) {
 		w.Append(2*len(data), func(buffer []byte) []byte { return hex.AppendEncode(buffer, data) })
 	case "base64":
 		for line := range slices.Chunk(data, bytesInLine) {
-			if writeBase64(w, line); len(line) == bytesInLine {
+			writeBase64(w, line)
+			if len(line) == bytesInLine {
 				w.Text("\n")
 			}
 		}
@@ -142,7 +143,8 @@ func writeBase64(w *writer, data []byte) {
 
 func readBase64(w *writer, s string) {
 	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(withoutSpaces(s), "="))
-	if w.Bytes(data); err != nil {
+	w.Bytes(data)
+	if err != nil {
 		w.Fail(invalid("invalid base64 data: %.100q", s))
 	}
 }
@@ -182,7 +184,8 @@ func convert(w *writer, r row) {
 }
 
 func writeValid(w *writer, s string) {
-	if w.Text(s); !utf8.ValidString(s) {
+	w.Text(s)
+	if !utf8.ValidString(s) {
 		w.Fail(sqlerr.New(sqlerr.CharacterNotInRepertoire, `invalid byte sequence for encoding "UTF8" in %.100q`, s))
 	}
 }
@@ -190,7 +193,8 @@ func writeValid(w *writer, s string) {
 func fromUTF8(w *writer, r row) {
 	for s := r.Text(0); s != ""; {
 		c, size := utf8.DecodeRuneInString(s)
-		if s = s[size:]; c == utf8.RuneError && size == 1 {
+		s = s[size:]
+		if c == utf8.RuneError && size == 1 {
 			w.Text(r.TextOr(1, string(utf8.RuneError)))
 		} else {
 			w.Rune(c)

@@ -25,7 +25,7 @@ var formats = []function.Function{
 		Example: "format('%s is %L', 'name', 'Ada')", Gives: "name is 'Ada'", Overloads: filling(sqlConversion),
 	},
 	{
-		Name: "format", Dialects: trino, Usage: "format(template, value, ...)", Description: "The same as printf.",
+		Name: "format", Dialects: function.InTrino, Usage: "format(template, value, ...)", Description: "The same as printf.",
 		Example: "format('%03d', 7)", Gives: "007", Overloads: filling(javaConversion),
 	},
 	{

@@ -38,13 +38,13 @@ var hashes = []function.Function{
 		Description: "The SHA-2 digest of 224, 256, 384 or 512 bits in hexadecimal. 0 means 256.",
 		Example:     "left(sha2('abc', 256), 8)", Gives: "ba7816bf", Overloads: ofBytes(sha2, text, count),
 	},
-	inTrino(rawDigest("md5", "MD5", "90015098", md5.New)),
-	inTrino(rawDigest("sha1", "SHA-1", "A9993E36", sha1.New)),
+	onlyInTrino(rawDigest("md5", "MD5", "90015098", md5.New)),
+	onlyInTrino(rawDigest("sha1", "SHA-1", "A9993E36", sha1.New)),
 	rawDigest("sha224", "SHA-224", "23097D22", sha256.New224),
 	rawDigest("sha256", "SHA-256", "BA7816BF", sha256.New),
 	rawDigest("sha384", "SHA-384", "CB00753F", sha512.New384),
 	rawDigest("sha512", "SHA-512", "DDAF35A1", sha512.New),
-	inTrino(rawDigest("xxhash64", "XXH64", "44BC2CF5", func() hash.Hash { return xxhash.New() })),
+	onlyInTrino(rawDigest("xxhash64", "XXH64", "44BC2CF5", func() hash.Hash { return xxhash.New() })),
 	{
 		Name: "crc32", Usage: "crc32(text or binary)", Description: "The CRC-32 checksum.",
 		Example: "crc32('abc')", Gives: "891568578",
@@ -90,8 +90,8 @@ var hashes = []function.Function{
 	},
 }
 
-func inTrino(f function.Function) function.Function {
-	f.Dialects = trino
+func onlyInTrino(f function.Function) function.Function {
+	f.Dialects = function.InTrino
 	return f
 }
 
@@ -120,7 +120,7 @@ func (d *digester) of(data []byte) []byte {
 	return d.digest
 }
 
-func digesting(create func() hash.Hash, write func(*writer, []byte)) prepare {
+func digesting(create func() hash.Hash, write func(*writer, []byte)) function.Prepare {
 	return func(function.Call) (function.Kernel, error) {
 		d := digester{Hash: create()}
 		return column.Writing(func(w *writer, r row) { write(w, d.of(r.Bytes(0))) }), nil

@@ -29,7 +29,7 @@ var joins = []function.Function{
 		}},
 	},
 	{
-		Name: "concat", Dialects: sparkAndTrino, Usage: "concat(value, ...)",
+		Name: "concat", Dialects: function.InSparkAndTrino, Usage: "concat(value, ...)",
 		Description: "Joins the values as text, or gives NULL if one is NULL.",
 		Example:     "concat('a', 1, true)", Gives: "a1true",
 		Overloads: []function.Overload{
@@ -46,7 +46,7 @@ var joins = []function.Function{
 		},
 	},
 	{
-		Name: "concat_ws", Dialects: sparkAndTrino, Usage: "concat_ws(separator, value or array, ...)",
+		Name: "concat_ws", Dialects: function.InSparkAndTrino, Usage: "concat_ws(separator, value or array, ...)",
 		Description: "Joins the values, and the elements of arrays, with a separator between them, and skips NULLs.",
 		Example:     "concat_ws('-', ARRAY['a', 'b'], 'c')", Gives: "a-b-c",
 		Overloads: []function.Overload{{Signature: separated, Nulls: function.HandlesNulls, Kernel: joinElements}},
@@ -127,7 +127,8 @@ func (j *joiner) add(w *writer, printValue column.Printer, v *vector.Vector, at 
 	if j.started {
 		w.Text(j.separator)
 	}
-	if j.started = true; v.IsNull(at) {
+	j.started = true
+	if v.IsNull(at) {
 		w.Text(j.nullText)
 	} else {
 		printValue(w, v, at)
@@ -152,7 +153,7 @@ func innermost(t types.Type) types.Type {
 	return t
 }
 
-func joining(printer func(function.Call, types.Type) column.Printer, withSeparator bool) prepare {
+func joining(printer func(function.Call, types.Type) column.Printer, withSeparator bool) function.Prepare {
 	return func(call function.Call) (function.Kernel, error) {
 		printers := printersOf(call, printer)
 		return column.Writing(func(w *writer, r row) {

@@ -22,7 +22,7 @@ var likes = []function.Function{
 		Overloads: taking(matching(compileLike, `\`), types.Boolean, 1, text, text, text),
 	},
 	{
-		Name: "like", Dialects: trino, Usage: "text LIKE pattern",
+		Name: "like", Dialects: function.InTrino, Usage: "text LIKE pattern",
 		Description: "Whether the whole text matches a pattern, in which a backslash is an ordinary character.",
 		Example:     `'a\b' LIKE 'a\%'`, Gives: "t",
 		Overloads: taking(matching(compileLike, ""), types.Boolean, 0, text, text),
@@ -42,7 +42,7 @@ var likes = []function.Function{
 type matcher = func(s string) bool
 
 // matching tests the first argument against the second, compiled with the third or with the usual option.
-func matching(compile func(pattern, option string) (matcher, error), usual string) prepare {
+func matching(compile func(pattern, option string) (matcher, error), usual string) function.Prepare {
 	return func(call function.Call) (function.Kernel, error) {
 		matchers := column.Compiled[matcher]{Compile: compile}
 		varies := !call.Args[1].Constant || !call.Args[len(call.Args)-1].Constant
@@ -95,7 +95,8 @@ func compileCasedLike(pattern, escape string, fold func(rune) rune) (matcher, er
 			literal = utf8.AppendRune(literal, fold(c))
 			return
 		}
-		if current, literal = append(current, string(literal)), literal[:0]; c == '%' {
+		current, literal = append(current, string(literal)), literal[:0]
+		if c == '%' {
 			runs, current = append(runs, current), nil
 		}
 	})
@@ -170,7 +171,8 @@ func (r run) cutPrefix(s string) (rest string, ok bool) {
 			break
 		}
 		_, size := utf8.DecodeRuneInString(s)
-		if s = s[size:]; size == 0 {
+		s = s[size:]
+		if size == 0 {
 			return "", false
 		}
 	}
@@ -183,7 +185,8 @@ func (r run) cutSuffix(s string) (rest string, ok bool) {
 			break
 		}
 		_, size := utf8.DecodeLastRuneInString(s)
-		if s = s[:len(s)-size]; size == 0 {
+		s = s[:len(s)-size]
+		if size == 0 {
 			return "", false
 		}
 	}

@@ -30,8 +30,10 @@ func mask(w *writer, r row) {
 	}
 	replacements := [...]string{"X", "x", "n", ""}
 	for arg := 1; arg < len(r.Args); arg++ {
-		if replacements[arg-1] = ""; !r.IsNull(arg) {
-			if replacements[arg-1] = r.Text(arg); characters(r.Text(arg)) != 1 {
+		replacements[arg-1] = ""
+		if !r.IsNull(arg) {
+			replacements[arg-1] = r.Text(arg)
+			if characters(r.Text(arg)) != 1 {
 				w.Fail(invalid("a mask must be one character"))
 			}
 		}

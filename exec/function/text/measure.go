@@ -46,7 +46,7 @@ var measures = []function.Function{
 		}), text, 0, count),
 	},
 	{
-		Name: "chr", Aliases: []string{"char"}, Dialects: spark, Usage: "chr(number)",
+		Name: "chr", Aliases: []string{"char"}, Dialects: function.InSpark, Usage: "chr(number)",
 		Description: "The character with the number modulo 256, or an empty text for a negative one.",
 		Example:     "chr(321)", Gives: "A",
 		Overloads: taking(writes(func(w *writer, r row) {

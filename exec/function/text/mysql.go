@@ -9,16 +9,13 @@ import (
 	"github.com/tarn-sql/tarn/exec/function/internal/column"
 	"github.com/tarn-sql/tarn/exec/function/internal/signature"
 	"github.com/tarn-sql/tarn/sql/decimal"
-	"github.com/tarn-sql/tarn/sql/dialect"
 	"github.com/tarn-sql/tarn/sql/types"
 )
-
-var inMySQL = []dialect.Dialect{dialect.MySQL}
 
 // mysqlMeanings are the functions that mean something else in MySQL.
 var mysqlMeanings = []function.Function{
 	{
-		Name: "concat", Dialects: inMySQL, Usage: "concat(value, ...)",
+		Name: "concat", Dialects: function.InMySQL, Usage: "concat(value, ...)",
 		Description: "Joins the values as text, or gives NULL if one is NULL.",
 		Example:     "concat('a', 1, true)", Gives: "a11",
 		Overloads: []function.Overload{
@@ -26,87 +23,87 @@ var mysqlMeanings = []function.Function{
 		},
 	},
 	{
-		Name: "length", Dialects: inMySQL, Usage: "length(text)", Description: "The bytes in a text.",
+		Name: "length", Dialects: function.InMySQL, Usage: "length(text)", Description: "The bytes in a text.",
 		Example: "length('café')", Gives: "5", Overloads: macro("octet_length($1)", text),
 	},
 	{
-		Name: "substring", Aliases: []string{"substr", "mid"}, Dialects: inMySQL, Usage: "substring(text, start [, count])",
+		Name: "substring", Aliases: []string{"substr", "mid"}, Dialects: function.InMySQL, Usage: "substring(text, start [, count])",
 		Description: "The characters from start on. A negative start counts from the end, and one outside gives ''.",
 		Example:     "substring('lakehouse', -5)", Gives: "house", Overloads: substringOf(unit.trinoSubstring),
 	},
 	{
-		Name: "left", Dialects: inMySQL, Usage: "left(text, count)",
+		Name: "left", Dialects: function.InMySQL, Usage: "left(text, count)",
 		Description: "The first count characters, and none for a negative count.",
 		Example:     "left('lakehouse', 4)", Gives: "lake", Overloads: emptyIfNegative(left),
 	},
 	{
-		Name: "right", Dialects: inMySQL, Usage: "right(text, count)",
+		Name: "right", Dialects: function.InMySQL, Usage: "right(text, count)",
 		Description: "The last count characters, and none for a negative count.",
 		Example:     "right('lakehouse', 5)", Gives: "house", Overloads: emptyIfNegative(right),
 	},
 	{
-		Name: "btrim", Aliases: []string{"trim"}, Dialects: inMySQL, Usage: "trim(BOTH part FROM text)",
+		Name: "btrim", Aliases: []string{"trim"}, Dialects: function.InMySQL, Usage: "trim(BOTH part FROM text)",
 		Description: "Removes every copy of a whole part from both ends.",
 		Example:     "trim(BOTH 'ab' FROM 'abbaab')", Gives: "ba", Overloads: stripping(strings.CutPrefix, strings.CutSuffix),
 	},
 	{
-		Name: "ltrim", Dialects: inMySQL, Usage: "trim(LEADING part FROM text)",
+		Name: "ltrim", Dialects: function.InMySQL, Usage: "trim(LEADING part FROM text)",
 		Description: "Removes every copy of a whole part from the start.",
 		Example:     "trim(LEADING 'ab' FROM 'abbaab')", Gives: "baab", Overloads: stripping(strings.CutPrefix),
 	},
 	{
-		Name: "rtrim", Dialects: inMySQL, Usage: "trim(TRAILING part FROM text)",
+		Name: "rtrim", Dialects: function.InMySQL, Usage: "trim(TRAILING part FROM text)",
 		Description: "Removes every copy of a whole part from the end.",
 		Example:     "trim(TRAILING 'ab' FROM 'abbaab')", Gives: "abba", Overloads: stripping(strings.CutSuffix),
 	},
 	{
-		Name: "lpad", Dialects: inMySQL, Usage: "lpad(text, length [, fill])",
+		Name: "lpad", Dialects: function.InMySQL, Usage: "lpad(text, length [, fill])",
 		Description: "Fills a text on the left, or cuts it. It is NULL if the length is negative or cannot be reached.",
 		Example:     "lpad(7, 3, 0)", Gives: "007", Overloads: paddingOrNull(pad, keepFitting),
 	},
 	{
-		Name: "rpad", Dialects: inMySQL, Usage: "rpad(text, length [, fill])",
+		Name: "rpad", Dialects: function.InMySQL, Usage: "rpad(text, length [, fill])",
 		Description: "Fills a text on the right, or cuts it. It is NULL if the length is negative or cannot be reached.",
 		Example:     "rpad(7, 3, 0)", Gives: "700", Overloads: paddingOrNull(keepFitting, pad),
 	},
 	{
-		Name: "ascii", Dialects: inMySQL, Usage: "ascii(text)", Description: "The first byte, or 0 for an empty text.",
+		Name: "ascii", Dialects: function.InMySQL, Usage: "ascii(text)", Description: "The first byte, or 0 for an empty text.",
 		Example: "ascii('é')", Gives: "195",
 		Overloads: taking(computes(func(r row) int64 { return bigEndian(r.Text(0), 1) }), count, 0, text),
 	},
 	{
-		Name: "char", Dialects: inMySQL, Usage: "char(number, ...)",
+		Name: "char", Dialects: function.InMySQL, Usage: "char(number, ...)",
 		Description: "The text whose UTF-8 bytes the numbers give. NULLs are skipped.", Example: "char(72, 105)", Gives: "Hi",
 		Overloads: []function.Overload{{
 			Signature: signature.Variadic(returnsText, signature.As(count)), Nulls: function.HandlesNulls, Kernel: writes(fromBytes),
 		}},
 	},
 	{
-		Name: "format", Dialects: inMySQL, Usage: "format(number, places)",
+		Name: "format", Dialects: function.InMySQL, Usage: "format(number, places)",
 		Description: "A number with commas between thousands, rounded to so many places.",
 		Example:     "format(1234567.895, 2)", Gives: "1,234,567.90",
 		Overloads: ofNumbers(writes(withPlaces), count),
 	},
 	{
-		Name: "regexp_replace", Dialects: inMySQL, Usage: "regexp_replace(text, pattern, replacement)",
+		Name: "regexp_replace", Dialects: function.InMySQL, Usage: "regexp_replace(text, pattern, replacement)",
 		Description: `Replaces every match. \1 is a group.`, Example: `regexp_replace('a1b2', '([0-9])', '<\\1>')`,
 		Gives: "a<1>b<2>", Overloads: taking(java.replacing(expandNumbered), text, 0, text, text, text),
 	},
 	{
-		Name: "regexp_like", Aliases: []string{"rlike", "regexp"}, Dialects: inMySQL, Usage: "text REGEXP pattern",
+		Name: "regexp_like", Aliases: []string{"rlike", "regexp"}, Dialects: function.InMySQL, Usage: "text REGEXP pattern",
 		Description: "Whether a regular expression matches somewhere in a text. A dot matches no newline.",
 		Example:     `'a lake' REGEXP '\\blake'`, Gives: "1",
 		Overloads: taking(matching(java.matcher, ""), types.Boolean, 0, text, text),
 	},
 	{
-		Name: "find_in_set", Dialects: inMySQL, Usage: "find_in_set(item, list)",
+		Name: "find_in_set", Dialects: function.InMySQL, Usage: "find_in_set(item, list)",
 		Description: "The place of an item in a list that is separated by commas, or 0. An empty list has no items.",
 		Example:     "find_in_set('', '')", Gives: "0",
 		Overloads: taking(computes(func(r row) int32 { return findInSet(r) * int32(min(len(r.Text(1)), 1)) }),
 			types.Integer, 0, text, text),
 	},
 	{
-		Name: "uuid", Dialects: inMySQL, Volatile: true, Usage: "uuid()", Description: "A random UUID as text.",
+		Name: "uuid", Dialects: function.InMySQL, Volatile: true, Usage: "uuid()", Description: "A random UUID as text.",
 		Example: "length(uuid())", Gives: "36", Overloads: macro("gen_random_uuid()::text"),
 	},
 }

@@ -38,7 +38,7 @@ var mysqlAdditions = []function.Function{
 			types.Integer, 0, text, text),
 	},
 	{
-		Name: "insert", Dialects: inMySQL, Usage: "insert(text, start, count, new)",
+		Name: "insert", Dialects: function.InMySQL, Usage: "insert(text, start, count, new)",
 		Description: "Puts new in the place of count characters. A start outside the text changes nothing.",
 		Example:     "insert('lakehouse', 1, 4, 'ware')", Gives: "warehouse",
 		Overloads: taking(writes(insertText), text, 0, text, count, count, text),
@@ -114,7 +114,8 @@ func insertText(w *writer, r row) {
 	}
 	at := advance(s, start-1)
 	w.Text(s[:at])
-	if w.Text(r.Text(3)); r.Int(2) >= 0 {
+	w.Text(r.Text(3))
+	if r.Int(2) >= 0 {
 		w.Text(s[at+advance(s[at:], r.Int(2)):])
 	}
 }

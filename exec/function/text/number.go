@@ -29,7 +29,7 @@ var numberFormats = []function.Function{
 		Example: "to_char(1234.5, 'FM$9,990.00')", Gives: "$1,234.50", Overloads: ofNumbers(toChar, text),
 	},
 	{
-		Name: "to_char", Aliases: []string{"to_varchar"}, Dialects: spark, Usage: "to_char(number, picture)",
+		Name: "to_char", Aliases: []string{"to_varchar"}, Dialects: function.InSpark, Usage: "to_char(number, picture)",
 		Description: "The same as in PostgreSQL, but with no room for a sign unless the picture has S or MI.",
 		Example:     "to_char(1234.5, '9,999.99')", Gives: "1,234.50",
 		Overloads: macro(`CASE WHEN $2 ~* 'S|MI|PR' THEN to_char($1, $2) ELSE regexp_replace(to_char(abs($1), $2), ' ', '') END`,
@@ -37,7 +37,7 @@ var numberFormats = []function.Function{
 	},
 }
 
-func ofNumbers(kernel prepare, layout types.Type) []function.Overload {
+func ofNumbers(kernel function.Prepare, layout types.Type) []function.Overload {
 	return slices.Concat(taking(kernel, text, 0, types.Numeric, layout), taking(kernel, text, 0, types.Double, layout))
 }
 
@@ -142,7 +142,8 @@ func (p *picture) add(code string) error {
 func (p *picture) addDigit(zero bool) {
 	p.cells = append(p.cells, cell{code: "9"})
 	if p.point {
-		if p.places++; zero {
+		p.places++
+		if zero {
 			p.shownPlaces = p.places
 		}
 		return
@@ -229,7 +230,8 @@ func (p *picture) write(w *writer, figures string, negative bool) {
 				put(before)
 				started = true
 			}
-			if put(piece); figures == "" {
+			put(piece)
+			if figures == "" {
 				put(after)
 			}
 		}

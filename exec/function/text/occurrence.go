@@ -34,7 +34,7 @@ var occurrences = []function.Function{
 }
 
 // fromPosition makes a kernel of a step on the matches from the position in the third argument on.
-func fromPosition(flagsArg int, step func(found iter.Seq[match], r row, out *vector.Vector) error) prepare {
+func fromPosition(flagsArg int, step func(found iter.Seq[match], r row, out *vector.Vector) error) function.Prepare {
 	return func(function.Call) (function.Kernel, error) {
 		patterns := column.Compiled[*pattern]{Compile: posix.compile}
 		return column.Appending(func(r row, out *vector.Vector) error {

@@ -38,7 +38,7 @@ var regexps = []function.Function{
 		Overloads: taking(matching(posix.matcher, ""), types.Boolean, 1, text, text, text),
 	},
 	{
-		Name: "regexp_like", Aliases: []string{"rlike", "regexp"}, Dialects: sparkAndTrino,
+		Name: "regexp_like", Aliases: []string{"rlike", "regexp"}, Dialects: function.InSparkAndTrino,
 		Usage:       "regexp_like(text, pattern)",
 		Description: "Whether a regular expression matches somewhere in a text. A dot matches no newline.",
 		Example:     "regexp_like('Lake', '(?i)^l')", Gives: "t",
@@ -51,7 +51,7 @@ var regexps = []function.Function{
 		Overloads: taking(posix.replacing((*pattern).expandPOSIX), text, 1, text, text, text, text),
 	},
 	{
-		Name: "regexp_replace", Dialects: sparkAndTrino, Usage: "regexp_replace(text, pattern [, replacement])",
+		Name: "regexp_replace", Dialects: function.InSparkAndTrino, Usage: "regexp_replace(text, pattern [, replacement])",
 		Description: "Replaces or removes every match. $1 is a group and $0 the whole match.",
 		Example:     "regexp_replace('a1b2', '([0-9])', '<$1>')", Gives: "a<1>b<2>",
 		Overloads: taking(java.replacing((*pattern).expandJava), text, 1, text, text, text),
@@ -63,7 +63,7 @@ var regexps = []function.Function{
 		Overloads: taking(java.searching(extraction{}.first), text, 1, text, text, count),
 	},
 	{
-		Name: "regexp_extract", Dialects: spark, Usage: "regexp_extract(text, pattern [, group])",
+		Name: "regexp_extract", Dialects: function.InSpark, Usage: "regexp_extract(text, pattern [, group])",
 		Description: "A group of the first match, by default the first group, or ''.",
 		Example:     "regexp_extract('ab12', '([a-z]+)[0-9]')", Gives: "ab",
 		Overloads: taking(java.searching(sparkExtraction.first), text, 1, text, text, count),
@@ -75,7 +75,7 @@ var regexps = []function.Function{
 		Overloads: taking(java.searching(extraction{}.every), texts, 1, text, text, count),
 	},
 	{
-		Name: "regexp_extract_all", Dialects: spark, Usage: "regexp_extract_all(text, pattern [, group])",
+		Name: "regexp_extract_all", Dialects: function.InSpark, Usage: "regexp_extract_all(text, pattern [, group])",
 		Description: "An array of a group of each match, by default the first group.",
 		Example:     "regexp_extract_all('a1b22', '([a-z])[0-9]')", Gives: "{a,b}",
 		Overloads: taking(java.searching(sparkExtraction.every), texts, 1, text, text, count),
@@ -143,7 +143,7 @@ var texts = types.List(text)
 type search func(p *pattern, r row, out *vector.Vector) error
 
 // searching compiles the second argument, with the third as its flags if that is a text.
-func (f flavor) searching(step search) prepare {
+func (f flavor) searching(step search) function.Prepare {
 	return func(call function.Call) (function.Kernel, error) {
 		patterns := column.Compiled[*pattern]{Compile: f.compile}
 		hasFlags := len(call.Args) > 2 && call.Args[2].Type.Kind == types.KindText
@@ -164,7 +164,7 @@ func (f flavor) searching(step search) prepare {
 	}
 }
 
-func (f flavor) replacing(expand func(p *pattern, w *writer, replacement, s string, m match)) prepare {
+func (f flavor) replacing(expand func(p *pattern, w *writer, replacement, s string, m match)) function.Prepare {
 	return func(function.Call) (function.Kernel, error) {
 		patterns := column.Compiled[*pattern]{Compile: f.compile}
 		return column.Writing(func(w *writer, r row) {
@@ -177,7 +177,8 @@ func (f flavor) replacing(expand func(p *pattern, w *writer, replacement, s stri
 			for m := range p.matches(s) {
 				w.Text(s[done:m[0]])
 				expand(p, w, r.TextOr(2, ""), s, m)
-				if done = m[1]; f == posix && !p.global || !w.Fits(0) {
+				done = m[1]
+				if f == posix && !p.global || !w.Fits(0) {
 					break
 				}
 			}

@@ -86,7 +86,8 @@ func locate(r row) int32 {
 func findInSet(r row) int32 {
 	var place int32
 	for item := range strings.SplitSeq(r.Text(1), ",") {
-		if place++; item == r.Text(0) {
+		place++
+		if item == r.Text(0) {
 			return place
 		}
 	}

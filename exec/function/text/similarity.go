@@ -78,7 +78,8 @@ func hamming(r row, out *vector.Vector) error {
 	var distance int32
 	for _, c := range r.Text(0) {
 		otherC, size := utf8.DecodeRuneInString(other)
-		if other = other[size:]; c != otherC {
+		other = other[size:]
+		if c != otherC {
 			distance++
 		}
 	}

@@ -16,7 +16,7 @@ var splits = []function.Function{
 		Overloads: taking(writes(splitPart), text, 0, text, text, count),
 	},
 	{
-		Name: "split_part", Dialects: trino, Usage: "split_part(text, delimiter, n)",
+		Name: "split_part", Dialects: function.InTrino, Usage: "split_part(text, delimiter, n)",
 		Description: "The nth field between delimiters, or NULL if there are fewer.",
 		Example:     "split_part('a,b,c', ',', 4) IS NULL", Gives: "t",
 		Overloads: taking(writes(splitPartOrNull), text, 0, text, text, count),
@@ -34,7 +34,7 @@ var splits = []function.Function{
 		Overloads: taking(function.Stateless(column.Appending(split)), texts, 1, text, text, count),
 	},
 	{
-		Name: "split", Dialects: spark, Usage: "split(text, pattern [, limit])",
+		Name: "split", Dialects: function.InSpark, Usage: "split(text, pattern [, limit])",
 		Description: "An array of the fields between the matches of a regular expression.",
 		Example:     "split('a1b22c', '[0-9]+')", Gives: "{a,b,c}",
 		Overloads: taking(java.searching(splitting(func(m match, _ int, r row) bool {
@@ -145,7 +145,8 @@ func splitPartOrNull(w *writer, r row) {
 		return
 	}
 	part, found := field(r.Text(0), r.Text(1), r.Int(2))
-	if w.Text(part); !found {
+	w.Text(part)
+	if !found {
 		w.Null()
 	}
 }

@@ -17,13 +17,13 @@ var substrings = []function.Function{
 		Example:     "substring('lakehouse', 5, 3)", Gives: "hou", Overloads: substringOf(unit.standardSubstring),
 	},
 	{
-		Name: "substring", Aliases: []string{"substr"}, Dialects: spark,
+		Name: "substring", Aliases: []string{"substr"}, Dialects: function.InSpark,
 		Usage:       "substring(text or binary, start [, count])",
 		Description: "The characters from start on. A negative start counts from the end, and 0 is the same as 1.",
 		Example:     "substring('lakehouse', -5, 3)", Gives: "hou", Overloads: substringOf(unit.sparkSubstring),
 	},
 	{
-		Name: "substring", Aliases: []string{"substr"}, Dialects: trino,
+		Name: "substring", Aliases: []string{"substr"}, Dialects: function.InTrino,
 		Usage:       "substring(text or binary, start [, count])",
 		Description: "The characters from start on. A negative start counts from the end, and one outside gives ''.",
 		Example:     "substring('lakehouse', -5)", Gives: "house", Overloads: substringOf(unit.trinoSubstring),
@@ -39,12 +39,12 @@ var substrings = []function.Function{
 		Example:     "right('lakehouse', 5)", Gives: "house", Overloads: taking(cuts(right), text, 0, text, count),
 	},
 	{
-		Name: "left", Dialects: spark, Usage: "left(text, count)",
+		Name: "left", Dialects: function.InSpark, Usage: "left(text, count)",
 		Description: "The first count characters, and none for a negative count.",
 		Example:     "left('lakehouse', 4)", Gives: "lake", Overloads: emptyIfNegative(left),
 	},
 	{
-		Name: "right", Dialects: spark, Usage: "right(text, count)",
+		Name: "right", Dialects: function.InSpark, Usage: "right(text, count)",
 		Description: "The last count characters, and none for a negative count.",
 		Example:     "right('lakehouse', 5)", Gives: "house", Overloads: emptyIfNegative(right),
 	},
@@ -64,17 +64,17 @@ var substrings = []function.Function{
 		Example:     "rtrim('1.500', '0')", Gives: "1.5", Overloads: trimming(strings.TrimRight),
 	},
 	{
-		Name: "btrim", Aliases: []string{"trim"}, Dialects: trino, Usage: "trim(text)",
+		Name: "btrim", Aliases: []string{"trim"}, Dialects: function.InTrino, Usage: "trim(text)",
 		Description: "Removes all kinds of white space from both ends.",
 		Example:     "trim(chr(9) || 'a ')", Gives: "a", Overloads: trimmingWhiteSpace(strings.TrimFunc),
 	},
 	{
-		Name: "ltrim", Dialects: trino, Usage: "ltrim(text)",
+		Name: "ltrim", Dialects: function.InTrino, Usage: "ltrim(text)",
 		Description: "Removes all kinds of white space from the start.",
 		Example:     "ltrim(chr(9) || 'a')", Gives: "a", Overloads: trimmingWhiteSpace(strings.TrimLeftFunc),
 	},
 	{
-		Name: "rtrim", Dialects: trino, Usage: "rtrim(text)",
+		Name: "rtrim", Dialects: function.InTrino, Usage: "rtrim(text)",
 		Description: "Removes all kinds of white space from the end.",
 		Example:     "rtrim('a' || chr(10))", Gives: "a", Overloads: trimmingWhiteSpace(strings.TrimRightFunc),
 	},

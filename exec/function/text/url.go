@@ -46,7 +46,8 @@ var urls = []function.Function{
 		Example:     "url_extract_parameter(" + exampleURL + ", 'zone')", Gives: "a b",
 		Overloads: taking(ofURL(func(w *writer, u *url.URL, r row) {
 			value, found := parameter(u, r.Text(1))
-			if urlDecode(w, value); !found {
+			urlDecode(w, value)
+			if !found {
 				w.Null()
 			}
 		}), text, 0, text, text),
@@ -79,7 +80,7 @@ func urlDecode(w *writer, s string) {
 	writeValid(w, decoded)
 }
 
-func ofURL(step func(w *writer, u *url.URL, r row)) prepare {
+func ofURL(step func(w *writer, u *url.URL, r row)) function.Prepare {
 	return writes(func(w *writer, r row) {
 		if u, err := url.Parse(r.Text(0)); err == nil && !strings.Contains(r.Text(0), " ") {
 			step(w, u, r)
@@ -132,7 +133,8 @@ func writeURLPart(w *writer, u *url.URL, r row) {
 		value = urlParts[name](u)
 		found = value != "" || name == "PATH" || name == "FILE"
 	}
-	if w.Text(strings.ToValidUTF8(value, "\uFFFD")); !found {
+	w.Text(strings.ToValidUTF8(value, "\uFFFD"))
+	if !found {
 		w.Null()
 	}
 }

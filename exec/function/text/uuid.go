@@ -14,7 +14,7 @@ var uuids = []function.Function{
 		Overloads: generating(uuid.NewRandom),
 	},
 	{
-		Name: "uuid", Dialects: spark, Volatile: true, Usage: "uuid()", Description: "A random UUID as text.",
+		Name: "uuid", Dialects: function.InSpark, Volatile: true, Usage: "uuid()", Description: "A random UUID as text.",
 		Example: "length(uuid())", Gives: "36", Overloads: macro("CAST(gen_random_uuid() AS text)"),
 	},
 	{

@@ -39,7 +39,8 @@ type domain struct {
 
 // assign does the work of Groups.Assign with slow for what it has not seen, or returns false.
 func (c *directCache) assign(keys []*vector.Vector, groups []uint32, slow func([]*vector.Vector, []uint32)) bool {
-	if c.served += len(groups); c.rest > 0 || len(groups) == 0 {
+	c.served += len(groups)
+	if c.rest > 0 || len(groups) == 0 {
 		c.rest = max(c.rest-1, 0)
 		return false
 	}
@@ -51,7 +52,8 @@ func (c *directCache) assign(keys []*vector.Vector, groups []uint32, slow func([
 	cells, cache := c.cells[:len(groups)], c.groups
 	for row, cell := range cells {
 		group := cache[cell]
-		if groups[row] = group - 1; group == 0 {
+		groups[row] = group - 1
+		if group == 0 {
 			cache[cell], c.missed = awaited, append(c.missed, uint32(row))
 		}
 	}

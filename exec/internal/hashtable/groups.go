@@ -91,7 +91,8 @@ func (g *Groups) place(uint32) uint32 {
 func (g *Groups) store(rows []uint32) {
 	g.values.Rows = g.count
 	for i, key := range g.keys {
-		if key.AppendRows(g.searched[i], rows); key != g.values.Columns[i] {
+		key.AppendRows(g.searched[i], rows)
+		if key != g.values.Columns[i] {
 			g.values.Columns[i].AppendRows(g.given[i], rows)
 		}
 	}

@@ -26,7 +26,8 @@ func (r *aggregateRun) pushPartitions(ctx context.Context, to *pipeline.Sink) er
 	var keepers []*spill.Keeper
 	var tables []someGroups
 	for _, w := range r.workers.Started() {
-		if tables = append(tables, w.table.all()); w.pending != nil {
+		tables = append(tables, w.table.all())
+		if w.pending != nil {
 			keepers = append(keepers, w.pending)
 		}
 	}

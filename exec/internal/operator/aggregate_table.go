@@ -66,7 +66,8 @@ func (t *groupTable) seed(keys [][]types.Value) {
 // number returns the group of each row of keys, and adds the new ones.
 func (t *groupTable) number(keys *vector.Batch) []uint32 {
 	t.numbers = vector.Sized(t.numbers, keys.Rows)
-	if t.groups.Assign(keys.Columns, t.numbers); t.groups.Len() > t.size {
+	t.groups.Assign(keys.Columns, t.numbers)
+	if t.groups.Len() > t.size {
 		t.size = t.groups.Len()
 		for _, call := range t.calls {
 			call.Grow(t.size)

@@ -47,7 +47,8 @@ func (a *aggregator) add(batch *vector.Batch, groups []uint32) error {
 	rows := vector.Identity(batch.Rows)
 	if a.filter >= 0 {
 		a.counted = expr.TrueRows(batch.Columns[a.filter], a.counted)
-		if rows = a.counted; groups != nil {
+		rows = a.counted
+		if groups != nil {
 			a.groups = vector.Sized(a.groups, len(rows))
 			vector.Gather(a.groups, groups, rows)
 			groups = a.groups

@@ -36,7 +36,8 @@ func newCollector(call plan.AggregateCall, implementation *function.Overload, de
 			c.kept, c.from.indexes = append(c.kept, e), append(c.from.indexes, i)
 		}
 	}
-	if c.rows = newGroupedRows(plan.TypesOf(c.kept)); call.Distinct {
+	c.rows = newGroupedRows(plan.TypesOf(c.kept))
+	if call.Distinct {
 		c.repeats = newRepeatFilter(plan.TypesOf(c.kept))
 	}
 	return c
@@ -65,7 +66,8 @@ func (c *collector) UpdateOne(group uint32, rows int, args []*vector.Vector) err
 }
 
 func (c *collector) Merge(other function.Accumulator, from, into []uint32) error {
-	if c.rows.merge(other.(*collector).rows, from, into); c.repeats != nil {
+	c.rows.merge(other.(*collector).rows, from, into)
+	if c.repeats != nil {
 		c.repeats.missed = true
 	}
 	return nil
@@ -124,7 +126,8 @@ func (c *collector) compute(rows *vector.Batch, ends []int, out *vector.Vector) 
 	lists, args := make([]*vector.Vector, len(c.call.Args)), c.columns(rows, c.call.Args)
 	for i, column := range args {
 		lists[i] = vector.New(types.List(column.Type()))
-		if args[i] = lists[i].Child(0); picks == nil || column.IsConstant() {
+		args[i] = lists[i].Child(0)
+		if picks == nil || column.IsConstant() {
 			args[i].AppendAll(column)
 		} else {
 			args[i].AppendRows(column, picks)

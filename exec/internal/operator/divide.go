@@ -17,7 +17,8 @@ type router func(*vector.Batch) ([]vector.Selection, error)
 func (s Stream) divide(ctx context.Context, parts int, newRouter func() router, purpose string) ([]spill.Set, error) {
 	keepers := pipeline.NewLocal[spill.Keeper](s.X)
 	err := s.Run(ctx, s.newSink(func(worker int) (pipeline.Push, error) {
-		if keepers[worker] = s.newKeeper(parts, purpose); parts == 1 {
+		keepers[worker] = s.newKeeper(parts, purpose)
+		if parts == 1 {
 			return keepers[worker].AddAll, nil
 		}
 		route := newRouter()

@@ -73,7 +73,8 @@ func (j *Join) Run(ctx context.Context, to *pipeline.Sink) error {
 	var sieves []func()
 	for _, key := range j.Keys {
 		if column := rows.Columns[key.Right]; key.Sieve != nil {
-			if key.Sieve.present = nil; !key.NullsMatch || !column.MayHaveNulls() {
+			key.Sieve.present = nil
+			if !key.NullsMatch || !column.MayHaveNulls() {
 				sieves = append(sieves, func() { key.Sieve.fill(column) })
 			}
 		}
@@ -82,7 +83,8 @@ func (j *Join) Run(ctx context.Context, to *pipeline.Sink) error {
 	if err != nil {
 		return err
 	}
-	if build.whole.rows = rows.Rows; j.TestIsKey {
+	build.whole.rows = rows.Rows
+	if j.TestIsKey {
 		build.whole.nullKeys = rows.Columns[j.Keys[0].Right].NullCount()
 	}
 	return j.probeAll(ctx, j.Left, build, to)

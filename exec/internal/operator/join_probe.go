@@ -95,7 +95,8 @@ func (p *probe) probe(ctx context.Context, batch *vector.Batch) error {
 	}
 	p.matched, p.unknown = vector.Sized(p.matched, batch.Rows), vector.Sized(p.unknown, batch.Rows)
 	clear(p.matched)
-	if clear(p.unknown); p.build.carry != nil {
+	clear(p.unknown)
+	if p.build.carry != nil {
 		p.build.carry.restore(p.matched, p.unknown)
 	}
 	if unconditional && !p.Kind.ReturnsRight() {
@@ -161,7 +162,8 @@ func (p *probe) nextPairs(row int) int {
 			lefts[count], rights[count] = uint32(row), candidate-1
 			count++
 		}
-		if p.first[row] = candidate; candidate != 0 {
+		p.first[row] = candidate
+		if candidate != 0 {
 			break
 		}
 	}
@@ -213,7 +215,8 @@ func (p *probe) keepTrue(condition *pairProgram, batch *vector.Batch) error {
 // pushLeftRows gives what the join gives once for a left row, now that its matches are known.
 func (p *probe) pushLeftRows(batch *vector.Batch) error {
 	if carry := p.build.carry; carry != nil {
-		if carry.save(p.matched, p.unknown); !carry.last {
+		carry.save(p.matched, p.unknown)
+		if !carry.last {
 			return nil
 		}
 	}

@@ -101,7 +101,8 @@ func (j *Join) joinBlocks(ctx context.Context, share joinShare, summary rightSum
 	}
 	for {
 		block := chunks[:j.blockLength(chunks)]
-		if chunks = chunks[len(block):]; carry != nil {
+		chunks = chunks[len(block):]
+		if carry != nil {
 			carry.row, carry.last = 0, len(chunks) == 0
 		}
 		if err := j.joinBlock(ctx, share.left, block, summary, carry, push); err != nil || len(chunks) == 0 {

@@ -64,7 +64,8 @@ func pushChunks(
 	ctx context.Context, x *pipeline.Execution, reader *spill.Reader, part *picker, chunks []*spill.Chunk, push pipeline.Push,
 ) error {
 	return reader.Each(ctx, chunks, func(rows *vector.Batch) error {
-		if x.Memory.KeepTurn(); rows.Rows <= x.BatchRows {
+		x.Memory.KeepTurn()
+		if rows.Rows <= x.BatchRows {
 			return push(part.whole(rows))
 		}
 		return pushRows(ctx, x, part, rows, vector.Identity(rows.Rows), push)
@@ -98,7 +99,8 @@ func (s Stream) take(ctx context.Context, rows spill.Set, memory *mem.Reservatio
 		return nil, err
 	}
 	all := vector.NewBatch(s.types())
-	if all.Rows = rows.Count(); len(batches) == 1 {
+	all.Rows = rows.Count()
+	if len(batches) == 1 {
 		all = batches[0]
 	} else if err := s.X.Each(ctx, len(all.Columns), func(_ context.Context, i int) error {
 		column, bytes := all.Columns[i], 0

@@ -58,18 +58,19 @@ func (s *Scan) Run(ctx context.Context, to *pipeline.Sink) error {
 			if s.X.Workers > 1 && piece >= len(splits)-s.X.Workers {
 				ending.Store(true)
 			}
-			for ahead := int64(min(piece+2*s.X.Workers, len(splits))); ; {
-				next := prefetched.Load()
-				if next >= ahead {
-					break
-				}
-				if split, ok := splits[next].(scan.Prefetcher); prefetched.CompareAndSwap(next, next+1) && ok && next > int64(piece) {
-					split.Prefetch(ctx)
-				}
-			}
+			prefetch(ctx, splits[:min(piece+2*s.X.Workers, len(splits))], piece, &prefetched)
 			return reader.read(pieceCtx, splits[piece])
 		}, err
 	})
+}
+
+// prefetch starts to fetch the splits after the current one, each once among all workers. done counts those dealt with.
+func prefetch(ctx context.Context, splits []scan.Split, current int, done *atomic.Int64) {
+	for next := done.Load(); next < int64(len(splits)); next = done.Load() {
+		if split, ok := splits[next].(scan.Prefetcher); done.CompareAndSwap(next, next+1) && ok && next > int64(current) {
+			split.Prefetch(ctx)
+		}
+	}
 }
 
 // scanTest narrows a batch by some of its columns.

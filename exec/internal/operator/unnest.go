@@ -61,7 +61,8 @@ func (w *unnester) spread(ctx context.Context, batch, lists *vector.Batch) error
 		for from, total := 0, max(longest, vector.Bit(w.Outer)); from < total; {
 			to := min(total, from+w.Input.X.BatchRows-len(w.owners))
 			w.add(row, from, to)
-			if from = to; longest == 0 {
+			from = to
+			if longest == 0 {
 				w.numbers.SetNull(w.numbers.Len() - 1)
 			}
 			if len(w.owners) == w.Input.X.BatchRows {

@@ -38,7 +38,8 @@ type sortedBlock struct {
 // Run implements pipeline.Operator.
 func (w *Window) Run(ctx context.Context, to *pipeline.Sink) error {
 	input, by := w.Input, firstRadix
-	if input.Operator = (prunedInput{w}); len(w.Partition) == 0 {
+	input.Operator = (prunedInput{w})
+	if len(w.Partition) == 0 {
 		by = radix{}
 	}
 	shares, err := input.divideByHash(ctx, by, input.indexesOf(w.Partition), windowPurpose)
@@ -160,7 +161,8 @@ func (w *Window) compute(
 			if err != nil {
 				return err
 			}
-			if results.Columns = append(results.Columns, result); number == blocks-1 {
+			results.Columns = append(results.Columns, result)
+			if number == blocks-1 {
 				computations[i] = nil
 				states[i].Release()
 			}

@@ -73,7 +73,8 @@ func floatWords[T float32 | float64](to []uint64, values []T, rows []uint32) {
 	for i, row := range rows {
 		value := float64(values[row]) + 0 // adding zero makes -0 into 0
 		word := math.Float64bits(value)
-		if to[i] = word ^ (uint64(int64(word)>>63) | signBit); math.IsNaN(value) {
+		to[i] = word ^ (uint64(int64(word)>>63) | signBit)
+		if math.IsNaN(value) {
 			to[i] = math.MaxUint64
 		}
 	}

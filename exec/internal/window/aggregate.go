@@ -7,6 +7,7 @@ import (
 	"github.com/tarn-sql/tarn/exec/expr"
 	"github.com/tarn-sql/tarn/exec/function"
 	"github.com/tarn-sql/tarn/sql/plan"
+	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/storage/vector"
 )
 
@@ -43,7 +44,7 @@ func newAggregation(c *Computation) blockFunc {
 
 func (a *aggregation) newState(groups int) function.Accumulator {
 	state, err := a.NewAccumulator()
-	check(err)
+	sqlerr.Check(err)
 	state.Grow(groups)
 	return state
 }
@@ -63,9 +64,9 @@ func (a *aggregation) fold(state function.Accumulator, rows span, groupOf func(r
 			for i, input := range a.inputs.of(number) {
 				a.args[i].Take(input, part)
 			}
-			check(state.Update(a.groups, a.args))
-			check(a.Reserve(state.Size()))
-			check(context.Cause(a.ctx))
+			sqlerr.Check(state.Update(a.groups, a.args))
+			sqlerr.Check(a.Reserve(state.Size()))
+			sqlerr.Check(context.Cause(a.ctx))
 		}
 		rows.from = p.to
 	}
@@ -88,7 +89,7 @@ func (a *aggregation) overPartitions() blockFunc {
 			}
 			return partition
 		})
-		check(state.Finish(0, count, results))
+		sqlerr.Check(state.Finish(0, count, results))
 		out.BorrowDictionary(results, b.partitionOf, true)
 		previous = results
 	}
@@ -111,9 +112,10 @@ func (a *aggregation) overFrames(fill fillFunc) blockFunc {
 			}
 			state := a.newState(len(some))
 			fill(state, some)
-			check(state.Finish(0, len(some), out))
-			if check(context.Cause(a.ctx)); out.Offsets() != nil {
-				check(a.Reserve(out.Size()))
+			sqlerr.Check(state.Finish(0, len(some), out))
+			sqlerr.Check(context.Cause(a.ctx))
+			if out.Offsets() != nil {
+				sqlerr.Check(a.Reserve(out.Size()))
 			}
 		}
 	}

@@ -48,7 +48,8 @@ func appending(result func(b *block, row int, out *vector.Vector)) blockFunc {
 	return func(b *block, out *vector.Vector) {
 		out.Reserve(b.size())
 		for row := b.from; row < b.to; row++ {
-			if result(b, row, out); out.Len() == row-b.from {
+			result(b, row, out)
+			if out.Len() == row-b.from {
 				out.AppendNull()
 			}
 		}
@@ -134,7 +135,8 @@ func shift(c *Computation, direction int) blockFunc {
 		distance := direction
 		if len(c.Args) > 1 {
 			given, ok := c.integer(1, row)
-			if distance *= given; !ok {
+			distance *= given
+			if !ok {
 				return
 			}
 		}
@@ -164,7 +166,8 @@ func nthValue(c *Computation) blockFunc {
 			skip = parts[0].size() + parts[1].size() + parts[2].size() - 1
 		} else if len(c.Args) > 1 {
 			n, ok := c.integer(1, row)
-			if skip = n - 1; !ok {
+			skip = n - 1
+			if !ok {
 				return
 			}
 			if n <= 0 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tarn-sql/tarn/exec/function"
+	"github.com/tarn-sql/tarn/sql/sqlerr"
 )
 
 // merger batches calls of Accumulator.Merge, which takes pairs of groups in turn.
@@ -23,7 +24,7 @@ func (m *merger) add(source function.Accumulator, from, into int) {
 
 func (m *merger) flush() {
 	if len(m.from) > 0 {
-		check(m.target.Merge(m.source, m.from, m.into))
+		sqlerr.Check(m.target.Merge(m.source, m.from, m.into))
 		m.from, m.into = m.from[:0], m.into[:0]
 	}
 }
@@ -38,7 +39,8 @@ func (a *aggregation) mergePrefixes() fillFunc {
 		if row > b.partition(row).from {
 			m.add(prefixes, row-1, row)
 		}
-		if m.add(prefixes, b.size()+row, row); len(m.from) >= frameRows {
+		m.add(prefixes, b.size()+row, row)
+		if len(m.from) >= frameRows {
 			m.flush()
 		}
 	}
@@ -66,7 +68,8 @@ func (a *aggregation) newTree(rows span, leaves int, leafOf func(row int) int) t
 	m := &merger{target: t.state}
 	for node := leaves - 1; node > 0; node-- {
 		m.add(t.state, 2*node, node)
-		if m.add(t.state, 2*node+1, node); len(m.from) >= frameRows {
+		m.add(t.state, 2*node+1, node)
+		if len(m.from) >= frameRows {
 			m.flush()
 		}
 	}

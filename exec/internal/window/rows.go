@@ -56,9 +56,9 @@ func NewRows(ctx context.Context, blocks int, load func(int) (Block, error), par
 	defer sqlerr.Recover(&err)
 	r = &Rows{ctx: ctx, places: make([]place, blocks)}
 	loaded := func(number int) Block {
-		check(context.Cause(ctx))
+		sqlerr.Check(context.Cause(ctx))
 		b, err := load(number)
-		check(err)
+		sqlerr.Check(err)
 		return b
 	}
 	r.survey(func(number int) []uint16 { return loaded(number).Tied }, partitionKeys, allKeys)
@@ -177,10 +177,4 @@ func (c *recent[T]) of(number int) T {
 	copy(c.values[1:], c.values[:at])
 	c.numbers[0], c.values[0] = number, value
 	return value
-}
-
-func check(err error) {
-	if err != nil {
-		panic(sqlerr.From(err))
-	}
 }

@@ -92,7 +92,8 @@ func (j *Journal) add(e *Entry) {
 func (j *Journal) retire(s *Statement, keep bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if delete(j.running, s.ID); !keep {
+	delete(j.running, s.ID)
+	if !keep {
 		return
 	}
 	j.recent, j.recentBytes = append(j.recent, s), j.recentBytes+s.bytes()

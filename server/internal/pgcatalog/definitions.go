@@ -90,10 +90,12 @@ func defineColumns(words []string) []types.Field {
 	var column types.Field
 	for i, word := range slices.Backward(words) {
 		name, typeName, typed := strings.Cut(word, ":")
-		if column.Name = name; typed {
+		column.Name = name
+		if typed {
 			typeName, column.NotNull = strings.CutSuffix(typeName, "!")
 			element, isArray := strings.CutSuffix(typeName, "[]")
-			if column.Type = typeNamed(element).Holder; isArray {
+			column.Type = typeNamed(element).Holder
+			if isArray {
 				column.Type = types.List(column.Type)
 			}
 		}

@@ -1,19 +1,19 @@
 package pgcatalog
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/tarn-sql/tarn/catalog/iceberg/schema"
 	"github.com/tarn-sql/tarn/catalog/iceberg/view"
 	"github.com/tarn-sql/tarn/catalog/metastore"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/sql/types"
+	"github.com/tarn-sql/tarn/storage/parallel"
 )
 
 const (
@@ -34,28 +34,25 @@ type details struct {
 
 // describe gives relations their details. One that cannot be read gets no columns, and the statement a warning.
 func (c *Catalog) describe(relations []*relation) error {
-	var group errgroup.Group
-	group.SetLimit(concurrentReads)
+	var unread []*relation
 	for _, r := range relations {
-		if r.details.Load() != nil || c.ctx.Err() != nil {
-			continue
+		if r.details.Load() == nil {
+			r.details.CompareAndSwap(nil, c.server.cached(r.name, r.location))
 		}
-		if cached := c.server.cached(r.name, r.location); cached != nil {
-			r.details.Store(cached)
-			continue
+		if r.details.Load() == nil {
+			unread = append(unread, r)
 		}
-		group.Go(func() error {
-			d, err := c.load(r)
-			if err != nil {
-				d = &details{rows: unknown, bytes: unknown}
-				c.noteUnreadable(r.name, err)
-			}
-			r.details.Store(d)
-			return nil
-		})
 	}
-	_ = group.Wait() // none fails
-	return context.Cause(c.ctx)
+	err := parallel.Each(c.ctx, unread, parallel.Requests, func(_ context.Context, _ int, r *relation) error {
+		d, err := c.load(r)
+		if err != nil {
+			d = &details{rows: unknown, bytes: unknown}
+			c.noteUnreadable(r.name, err)
+		}
+		r.details.Store(d)
+		return nil
+	})
+	return cmp.Or(context.Cause(c.ctx), err)
 }
 
 func (s *Server) cached(name metastore.Name, location string) *details {

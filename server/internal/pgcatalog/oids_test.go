@@ -20,7 +20,8 @@ func TestCollisions(t *testing.T) {
 		if (oid != hash) != hashes[hash] {
 			t.Errorf("key %s must move if, and only if, an earlier one has its hash", keys[i])
 		}
-		if owners[oid], hashes[hash] = keys[i], true; oid != hash {
+		owners[oid], hashes[hash] = keys[i], true
+		if oid != hash {
 			moved++
 		}
 	}

@@ -92,7 +92,8 @@ func splitName(name string) (parts []string, err error) {
 			return nil, sqlerr.New(sqlerr.InvalidName, "invalid name syntax: %q", name)
 		}
 		parts = append(parts, strings.ReplaceAll(match[1], `""`, `"`)+strings.ToLower(match[2]))
-		if rest = rest[len(match[0]):]; match[3] == "" {
+		rest = rest[len(match[0]):]
+		if match[3] == "" {
 			return parts, nil
 		}
 	}

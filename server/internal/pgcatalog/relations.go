@@ -1,21 +1,19 @@
 package pgcatalog
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/tarn-sql/tarn/catalog/lake"
 	"github.com/tarn-sql/tarn/catalog/metastore"
 	"github.com/tarn-sql/tarn/sql/sqlerr"
+	"github.com/tarn-sql/tarn/storage/parallel"
 )
 
 const (
-	// concurrentReads is how many listings or metadata files one scan waits for at a time.
-	concurrentReads = 16
 	// maxLookups is the most oids for which asking the catalog about each is cheaper than listing it.
 	maxLookups = 8
 )
@@ -78,22 +76,16 @@ func (c *Catalog) listEntries() (stored, temporary []*relation, err error) {
 		return nil, nil, err
 	}
 	entries := make([][]metastore.Entry, len(known.all))
-	var group errgroup.Group
-	group.SetLimit(concurrentReads)
-	for i, schema := range known.all {
+	err = parallel.Each(c.ctx, known.all, parallel.Requests, func(ctx context.Context, i int, schema object) (err error) {
 		if schema.oid < databaseOID {
-			continue
+			return nil
 		}
-		group.Go(func() (err error) {
-			defer sqlerr.Recover(&err)
-			entries[i], err = c.Lake.List(c.ctx, schema.name)
-			if sqlerr.Is(err, sqlerr.InvalidSchemaName) || sqlerr.Is(err, sqlerr.InsufficientPrivilege) {
-				return nil // it has just been dropped, or the catalog shows us nothing of it
-			}
-			return err
-		})
-	}
-	err = group.Wait()
+		entries[i], err = c.Lake.List(ctx, schema.name)
+		if sqlerr.Is(err, sqlerr.InvalidSchemaName) || sqlerr.Is(err, sqlerr.InsufficientPrivilege) {
+			return nil // it has just been dropped, or the catalog shows us nothing of it
+		}
+		return err
+	})
 	for i, schema := range known.all {
 		into := either(schema.oid == temporarySchemaOID, &temporary, &stored)
 		for _, entry := range entries[i] {

@@ -20,7 +20,8 @@ type dataType struct {
 
 var allTypes = func() (all []dataType) {
 	for _, scalar := range pgtype.Scalars {
-		if all = append(all, dataType{Scalar: scalar}); scalar.ArrayOID != 0 {
+		all = append(all, dataType{Scalar: scalar})
+		if scalar.ArrayOID != 0 {
 			all = append(all, dataType{Scalar: scalar, array: true})
 		}
 	}

@@ -78,7 +78,8 @@ func (w *Writer) appendField(i int, values *vector.Vector, row int) {
 		w.row = pgtype.AppendField(w.row, w.encoders[i], values, row)
 		return
 	}
-	if w.separate(i); values.IsNull(row) {
+	w.separate(i)
+	if values.IsNull(row) {
 		w.row = append(w.row, w.format.null...)
 		return
 	}

@@ -82,7 +82,8 @@ func (t *table) Write(batch *vector.Batch) error {
 			t.heldBytes += max(len(t.value), t.columns[i].width)
 		}
 		t.page = append(t.page, cells)
-		if t.rows++; len(t.page) == pageRows || t.heldBytes >= pageBytes {
+		t.rows++
+		if len(t.page) == pageRows || t.heldBytes >= pageBytes {
 			if err := t.printPage(); err != nil {
 				return err
 			}
@@ -134,7 +135,8 @@ func (t *table) printRow(cells []cell, isHeader bool) error {
 			t.addCellLine(i, lines[min(line, len(lines)):], isHeader)
 		}
 		// Padding can make a page far larger than its values.
-		if t.lines.WriteByte('\n'); t.lines.Len() >= pageBytes {
+		t.lines.WriteByte('\n')
+		if t.lines.Len() >= pageBytes {
 			if _, err := t.lines.WriteTo(t.out); err != nil {
 				return err
 			}

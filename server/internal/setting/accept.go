@@ -148,7 +148,8 @@ func count(most int, field func(*Values) *int) func(*Values, string) (string, er
 
 func disabledRules(s *Values, value string) (string, error) {
 	known := optimizer.OptionalRules()
-	if s.DisabledRules = strings.Fields(strings.ReplaceAll(strings.ToLower(value), ",", " ")); strings.EqualFold(value, "all") {
+	s.DisabledRules = strings.Fields(strings.ReplaceAll(strings.ToLower(value), ",", " "))
+	if strings.EqualFold(value, "all") {
 		s.DisabledRules = known
 	}
 	for _, rule := range s.DisabledRules {

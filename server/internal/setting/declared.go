@@ -83,7 +83,8 @@ func Find(name string) (*Setting, error) {
 	named := func(candidate string) bool { return strings.EqualFold(candidate, name) }
 	var names []string
 	for _, s := range All {
-		if names = append(names, s.Name); named(s.Name) || slices.ContainsFunc(s.aliases, named) {
+		names = append(names, s.Name)
+		if named(s.Name) || slices.ContainsFunc(s.aliases, named) {
 			return s, nil
 		}
 	}

@@ -41,7 +41,8 @@ func Defaults(configured map[string]string, hasTrino bool) Values {
 		if !ok {
 			value = declared.Initial
 		}
-		if s.shown[declared] = value; declared.accept != nil {
+		s.shown[declared] = value
+		if declared.accept != nil {
 			_, _ = declared.accept(&s, value)
 		}
 	}

@@ -123,7 +123,8 @@ func (c *Client) Write(ctx context.Context, sql string, progress *pipeline.Progr
 			count, _ = row[0].(int64)
 		}
 	}
-	if s.Close(); errors.Is(err, io.EOF) && s.finished {
+	s.Close()
+	if errors.Is(err, io.EOF) && s.finished {
 		return count, nil
 	}
 	return 0, s.exchange.describeWrite(err)
@@ -166,7 +167,8 @@ func (s *Statement) next(row []driver.Value) error {
 
 // Close cancels the statement on Trino, unless it has ended.
 func (s *Statement) Close() {
-	if s.stop(); !s.finished {
+	s.stop()
+	if !s.finished {
 		s.exchange.cancel()
 	}
 	if s.statement != nil {

@@ -59,7 +59,8 @@ type edge struct {
 func draw(plan journal.Plan, timed bool) picture {
 	p := picture{BoxWidth: boxWidth, BarWidth: barWidth, Partial: plan.Partial, Width: margin}
 	output := journal.Operator{Title: "Send or write", Inputs: []int{0}, Rows: plan.Operators[0].Rows, Time: plan.Delivering}
-	if p.operators = slices.Concat(plan.Operators, []journal.Operator{output}); timed {
+	p.operators = slices.Concat(plan.Operators, []journal.Operator{output})
+	if timed {
 		for _, o := range p.operators {
 			p.total += o.Time
 		}
@@ -103,7 +104,8 @@ func (p *picture) boxOf(o journal.Operator) box {
 	if o.Files > 0 {
 		texts = append(texts, fmt.Sprintf("read %s of %s files", count(o.Files-o.SkippedFiles), count(o.Files)))
 	}
-	if b.Tooltip = o.Title; o.Details != "" {
+	b.Tooltip = o.Title
+	if o.Details != "" {
 		b.Tooltip += "\n" + o.Details
 	}
 	if o.PeakMemory > 0 {

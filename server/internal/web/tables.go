@@ -67,7 +67,8 @@ func (s *server) metadata(ctx context.Context, entry metastore.Entry) (_ iceberg
 		if err != nil {
 			return nil, err
 		}
-		if entry.Location = pointer.Location; pointer.View {
+		entry.Location = pointer.Location
+		if pointer.View {
 			return nil, metastore.NoTable(entry.Name)
 		}
 	}

@@ -68,7 +68,8 @@ func (p *piece) load(i int64, memory *mem.Reservation) (b Block, err error) {
 	} else if text, err = p.read(start, to, memory); err != nil {
 		return Block{}, err
 	}
-	if b = (Block{p.file.info.Path, p.starts[i], text}); to < size {
+	b = (Block{p.file.info.Path, p.starts[i], text})
+	if to < size {
 		b, err = b.Cut(p.file.Framing)
 	}
 	if err == nil && p.settled.Load() == i {

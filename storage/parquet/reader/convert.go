@@ -111,7 +111,8 @@ func (c *converter) stage(i int) *vector.Vector {
 func (c *converter) flush() error {
 	for i, input := range c.inputs {
 		err := c.steps[i].apply(c.stage(i+1), input)
-		if input.Reset(); err != nil {
+		input.Reset()
+		if err != nil {
 			return err
 		}
 	}

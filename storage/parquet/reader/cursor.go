@@ -103,7 +103,8 @@ func (c *cursor) Column(i int, selected vector.Selection) (*vector.Vector, error
 func (c *cursor) read(i int, selected vector.Selection) (values *vector.Vector, err error) {
 	defer sqlerr.Recover(&err) // a vector panics rather than repeat long entries beyond its limit
 	column := &c.columns[i]
-	if column.opening.Do(func() { c.openColumn(i) }); column.err != nil {
+	column.opening.Do(func() { c.openColumn(i) })
+	if column.err != nil {
 		return nil, column.err
 	}
 	if values, err = column.read(c.start, selected); err != nil {
@@ -136,7 +137,8 @@ func (c *cursor) Close() {
 	}
 	for i := range c.columns {
 		column := &c.columns[i]
-		if column.opening.Do(func() {}); column.columnReader != nil { // which ends or prevents its preloading
+		column.opening.Do(func() {})
+		if column.columnReader != nil { // which ends or prevents its preloading
 			column.release()
 			column.memory.Release()
 		}

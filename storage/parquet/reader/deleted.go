@@ -30,11 +30,13 @@ func (d *deletedRows) survivors(first int64, rows int) vector.Selection {
 		if row >= int64(rows) {
 			break
 		}
-		if d.ahead = d.ahead[1:]; row >= 0 { // a filter may have skipped pages
+		d.ahead = d.ahead[1:]
+		if row >= 0 { // a filter may have skipped pages
 			live, from = append(live, all[from:row]...), row+1
 		}
 	}
-	if d.live = live; from == 0 {
+	d.live = live
+	if from == 0 {
 		return all
 	}
 	return append(live, all[from:]...)

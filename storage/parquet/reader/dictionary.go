@@ -26,7 +26,8 @@ func (d *dictionary) load(s *source, c *conversion, chunk *chunk) error {
 		if d.err = d.read(s, c.leaf, chunk, &converter); d.err != nil {
 			return
 		}
-		if d.entries, d.size = converter.out, converter.out.Len(); c.leaf.defined > c.leaf.present {
+		d.entries, d.size = converter.out, converter.out.Len()
+		if c.leaf.defined > c.leaf.present {
 			d.entries.AppendNull()
 		}
 		if d.err = checkText(d.entries); d.err == nil {

@@ -129,7 +129,8 @@ func (r *flatReader) readInPage(start int, rows vector.Selection) error {
 	}
 	switch {
 	case count == span:
-		if r.valid.AppendRun(true, len(rows)); len(rows) == span {
+		r.valid.AppendRun(true, len(rows))
+		if len(rows) == span {
 			return r.values.read(span)
 		}
 		return r.values.pick(r.distances(origin, rows))

@@ -1,9 +1,11 @@
 package reader
 
 import (
-	"container/list"
 	"context"
+	"math"
 	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/tarn-sql/tarn/storage/objstore"
 )
@@ -14,8 +16,7 @@ type Footers struct {
 
 	mutex  sync.Mutex
 	bytes  int64
-	byKey  map[footerKey]*list.Element
-	recent list.List // of cachedFooter, the latest first
+	recent *simplelru.LRU[footerKey, *footer]
 }
 
 // footerKey is an objstore.Info that compares equal whatever the zone of its time.
@@ -24,14 +25,12 @@ type footerKey struct {
 	size, modified int64
 }
 
-type cachedFooter struct {
-	key footerKey
-	*footer
-}
-
 // NewFooters returns a cache that holds about maxBytes at most.
 func NewFooters(maxBytes int64) *Footers {
-	return &Footers{maxBytes: maxBytes, byKey: map[footerKey]*list.Element{}}
+	c := &Footers{maxBytes: maxBytes}
+	// Only a size below one is refused.
+	c.recent, _ = simplelru.NewLRU(math.MaxInt, func(_ footerKey, evicted *footer) { c.bytes -= evicted.memory })
+	return c
 }
 
 // Open reads a file's footer, unless it is cached. info only identifies the file, so its size may be wrong.
@@ -51,24 +50,18 @@ func (c *Footers) Open(ctx context.Context, store objstore.Store, info objstore.
 func (c *Footers) get(key footerKey) *footer {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	element := c.byKey[key]
-	if element == nil {
-		return nil
-	}
-	c.recent.MoveToFront(element)
-	return element.Value.(cachedFooter).footer
+	found, _ := c.recent.Get(key)
+	return found
 }
 
 func (c *Footers) put(key footerKey, added *footer) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.byKey[key] != nil || added.memory > c.maxBytes {
+	if c.recent.Contains(key) || added.memory > c.maxBytes {
 		return
 	}
-	c.byKey[key] = c.recent.PushFront(cachedFooter{key, added})
+	c.recent.Add(key, added)
 	for c.bytes += added.memory; c.bytes > c.maxBytes; {
-		oldest := c.recent.Remove(c.recent.Back()).(cachedFooter)
-		delete(c.byKey, oldest.key)
-		c.bytes -= oldest.memory
+		c.recent.RemoveOldest()
 	}
 }

@@ -57,7 +57,8 @@ func (g *groupScan) extents() (extents []extent) {
 	for _, column := range g.columns {
 		for _, leaf := range column.leaves {
 			stored := &g.group.chunks[leaf.index]
-			if extents = append(extents, stored.extent); leaf.repetition > 0 && stored.offsetIndex.size() > 0 {
+			extents = append(extents, stored.extent)
+			if leaf.repetition > 0 && stored.offsetIndex.size() > 0 {
 				extents = append(extents, stored.offsetIndex)
 			}
 		}

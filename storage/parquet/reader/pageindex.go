@@ -73,7 +73,8 @@ func (g *groupScan) prunePages(source *source) (matching []rowRange, err error) 
 			for len(p.locations) > 1 && p.locations[1].FirstRow <= from {
 				p.locations, p.bounds = p.locations[1:], p.bounds[1:]
 			}
-			if current[column] = p.bounds[0]; len(p.locations) > 1 {
+			current[column] = p.bounds[0]
+			if len(p.locations) > 1 {
 				to = min(to, p.locations[1].FirstRow)
 			}
 		}

@@ -158,7 +158,8 @@ func TestPruningLosesNoMatch(t *testing.T) {
 		read := map[int64]bool{}
 		q.visit = func(column int, positions []int64, v *vector.Vector) {
 			for row, position := range positions {
-				if read[position] = true; !v.Value(row).Identical(values[column][position]) {
+				read[position] = true
+				if !v.Value(row).Identical(values[column][position]) {
 					t.Fatalf("row %d of column %d changed", position, column)
 				}
 			}

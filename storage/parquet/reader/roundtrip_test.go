@@ -204,7 +204,8 @@ func TestPiecesAreReadAtOnce(t *testing.T) {
 			}
 		})
 	}
-	if workers.Wait(); len(splits) != 6 || budget.Used() != 0 {
+	workers.Wait()
+	if len(splits) != 6 || budget.Used() != 0 {
 		t.Errorf("%d splits left %d bytes reserved", len(splits), budget.Used())
 	}
 }

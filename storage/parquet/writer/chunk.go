@@ -158,19 +158,9 @@ func (c *chunk) endDictionary(work *scratch) (err error) {
 
 func (c *chunk) endValuePage(work *scratch) error {
 	c.statistics.NaNs += int64(c.statistics.widen(c.values))
-	encoding, appendValues := c.valueEncoding()
-	page := appendValues(c.appendLevels(work.page[:0]), c.values)
+	page := encode.Plain(c.appendLevels(work.page[:0]), c.values)
 	c.values.Reset()
-	return c.addDataPage(page, encoding, work)
-}
-
-func (c *chunk) valueEncoding() (parquet.Encoding, func([]byte, *vector.Vector) []byte) {
-	t := c.leaf.field.Type
-	integral := t.Layout() == types.LayoutInt32 || t.Layout() == types.LayoutInt64
-	if c.schema.options.Delta && integral && t.Kind != types.KindDecimal {
-		return parquet.Encodings.DeltaBinaryPacked, encode.Delta
-	}
-	return parquet.Encodings.Plain, encode.Plain
+	return c.addDataPage(page, parquet.Encodings.Plain, work)
 }
 
 func (c *chunk) appendLevels(page []byte) []byte {

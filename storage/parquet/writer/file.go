@@ -133,8 +133,7 @@ func (c *chunk) describe(described *metadata.ColumnChunkMetaDataBuilder, offset 
 		pages.DataEncodingStats[parquet.Encodings.RLEDict] = int32(c.codedPages)
 	}
 	if others := len(c.pages) - c.codedPages; others > 0 {
-		encoding, _ := c.valueEncoding()
-		pages.DataEncodingStats[encoding] = int32(others)
+		pages.DataEncodingStats[parquet.Encodings.Plain] = int32(others)
 	}
 	c.statistics.describe(described)
 	// With these flags the builder lists the encodings that the data pages used, and PLAIN for a dictionary page.

@@ -41,18 +41,16 @@ func firstChunk(t *testing.T, reader *file.Reader) *metadata.ColumnChunkMetaData
 func TestEncodingFollowsTheData(t *testing.T) {
 	few := numbers(1<<16, func(row int) int { return row % 7 })
 	unique := numbers(1<<16, func(row int) int { return row })
-	plain, coded, delta := parquet.Encodings.Plain, parquet.Encodings.RLEDict, parquet.Encodings.DeltaBinaryPacked
+	plain, coded := parquet.Encodings.Plain, parquet.Encodings.RLEDict
 	for name, c := range map[string]struct {
-		delta   bool
 		batches []*vector.Vector
 		want    []parquet.Encoding
 	}{
-		"few values":       {false, []*vector.Vector{few, few}, []parquet.Encoding{coded, plain}},
-		"unique":           {false, []*vector.Vector{unique, few}, []parquet.Encoding{plain}},
-		"unique and delta": {true, []*vector.Vector{unique}, []parquet.Encoding{delta}},
-		"unique later":     {true, []*vector.Vector{few, unique, few}, []parquet.Encoding{delta, coded, plain}},
+		"few values":   {[]*vector.Vector{few, few}, []parquet.Encoding{coded, plain}},
+		"unique":       {[]*vector.Vector{unique, few}, []parquet.Encoding{plain}},
+		"unique later": {[]*vector.Vector{few, unique, few}, []parquet.Encoding{coded, plain}},
 	} {
-		reader, _ := write(t, number, writer.Options{Delta: c.delta}, c.batches...)
+		reader, _ := write(t, number, writer.Options{}, c.batches...)
 		got := slices.DeleteFunc(firstChunk(t, reader).Encodings(), func(e parquet.Encoding) bool {
 			return e == parquet.Encodings.RLE
 		})

@@ -35,7 +35,8 @@ func newRowGroup(t *testing.T, fields []types.Field, options writer.Options) (*w
 	budget := mem.NewBudget(4 << 30)
 	group := schema.NewRowGroup(budget.NewAccount())
 	t.Cleanup(func() {
-		if group.Close(); budget.Used() != 0 {
+		group.Close()
+		if budget.Used() != 0 {
 			t.Errorf("%d bytes are still reserved", budget.Used())
 		}
 	})

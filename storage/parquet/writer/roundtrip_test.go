@@ -33,7 +33,7 @@ func TestRandomColumnsReadBack(t *testing.T) {
 			t.Run(fmt.Sprint(typ, round), func(t *testing.T) {
 				g := generator{Rand: rand.New(rand.NewPCG(uint64(i), uint64(round)))}
 				field := types.Field{Name: "c", Type: typ, NotNull: round == 0}
-				options := writer.Options{Codec: codecs[g.IntN(len(codecs))], Delta: round%2 == 1}
+				options := writer.Options{Codec: codecs[g.IntN(len(codecs))]}
 				options.RowGroupBytes = 32 << 10 << g.IntN(3)
 				batches := randomBatches(g, field)
 				var want []types.Value

@@ -32,8 +32,6 @@ type Options struct {
 	// RowGroupRows and RowGroupBytes are where a row group is full: by default 1,048,576 rows or 64 MiB.
 	RowGroupRows  int
 	RowGroupBytes int64
-	// Delta allows DELTA_BINARY_PACKED for integers, dates and times, which older Spark refuses in Iceberg tables.
-	Delta bool
 }
 
 var codecs = map[string]compress.Compression{

@@ -72,7 +72,8 @@ func (s *slots) dropNulls(in slots, validity vector.Bitmap, level uint8) {
 	} else {
 		next := in.rows
 		for i, reached := range in.definition {
-			if definition[i] = reached; reached != present {
+			definition[i] = reached
+			if reached != present {
 				continue
 			}
 			if validity.Has(int(next[0])) {

@@ -178,13 +178,15 @@ func upperBound(value string, t types.Type) string {
 	for head := prefix(value, t); head != ""; {
 		if t.Kind == types.KindBinary {
 			last := head[len(head)-1]
-			if head = head[:len(head)-1]; last < math.MaxUint8 {
+			head = head[:len(head)-1]
+			if last < math.MaxUint8 {
 				return head + string([]byte{last + 1})
 			}
 			continue
 		}
 		last, size := utf8.DecodeLastRuneInString(head)
-		if head = head[:len(head)-size]; last != utf8.RuneError && utf8.ValidRune(last+1) {
+		head = head[:len(head)-size]
+		if last != utf8.RuneError && utf8.ValidRune(last+1) {
 			return head + string(last+1)
 		}
 	}

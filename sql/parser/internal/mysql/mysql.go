@@ -30,7 +30,8 @@ func Parse(text string, offset int, limits Limits) (statement ast.Statement, err
 		return nil, nil
 	}
 	t := &translator{source: source, limits: limits}
-	if statement = t.statement(source.parse()); t.declined {
+	statement = t.statement(source.parse())
+	if t.declined {
 		return nil, nil
 	}
 	return statement, nil

@@ -32,7 +32,8 @@ func (t *translator) setOperations(arms []tidb.Node) ast.QueryBody {
 		switch {
 		case union == nil || operator != (setOperator{ast.Union, union.All}):
 			combined := t.combine(operator, body, right)
-			if body, union = combined, nil; operator.op == ast.Union {
+			body, union = combined, nil
+			if operator.op == ast.Union {
 				union = combined
 			}
 		case len(union.Arms) == t.limits.UnionArms:

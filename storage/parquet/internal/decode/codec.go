@@ -71,7 +71,8 @@ func decompressHadoopLZ4(to, from []byte) bool {
 	library, err := compress.GetCodec(compress.Codecs.Lz4Raw)
 	for err == nil && len(from) >= 4 {
 		size := int(binary.BigEndian.Uint32(from))
-		if from = from[4:]; size > len(to) {
+		from = from[4:]
+		if size > len(to) {
 			return false
 		}
 		for size > 0 {

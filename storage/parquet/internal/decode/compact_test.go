@@ -17,7 +17,8 @@ func TestCompactAgreesWithGather(t *testing.T) {
 		})
 		want := slices.Clone(codes)
 		vector.Gather(want, codes, picks)
-		if Compact(codes, picks); !slices.Equal(codes, want) {
+		Compact(codes, picks)
+		if !slices.Equal(codes, want) {
 			t.Fatalf("picks %v differ", picks)
 		}
 	}

@@ -75,7 +75,8 @@ func (t Transcoder) deltaBytes(data []byte, count int, hasPrefixes bool) ([]byte
 		return nil, err
 	}
 	prefixes, suffixes := cells[int32](scratch)[:count], cells[int32](scratch)[count:]
-	if clear(prefixes); hasPrefixes {
+	clear(prefixes)
+	if hasPrefixes {
 		if data, err = readDeltas(prefixes, data); err != nil {
 			return nil, err
 		}

@@ -94,7 +94,8 @@ func (h *Hybrid) Read(out []uint32) error {
 			highest = max(highest, h.unpack(out[:n]))
 		}
 		h.advance(n)
-		if out = out[n:]; highest >= h.limit {
+		out = out[n:]
+		if highest >= h.limit {
 			return errRange
 		}
 	}
@@ -132,7 +133,8 @@ func (h *Hybrid) Pick(out, picks []uint32) error {
 				return err
 			}
 		}
-		if out[i] = h.value; h.packed != nil {
+		out[i] = h.value
+		if h.packed != nil {
 			if out[i] = h.packedAt(h.index + int(pick) - passed); out[i] >= h.limit {
 				return errRange
 			}

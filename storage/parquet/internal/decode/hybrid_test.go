@@ -118,12 +118,14 @@ func TestBitsAndSpread(t *testing.T) {
 		}
 		got, want, count := make([]int, len(levels)), make([]int, len(levels)), 0
 		for row, level := range levels {
-			if want[row] = -1; level == 1 {
+			want[row] = -1
+			if level == 1 {
 				got[count], want[row] = row, row
 				count++
 			}
 		}
-		if Spread(got, valid.Count(0, len(levels)), &valid, -1); !slices.Equal(got, want) {
+		Spread(got, valid.Count(0, len(levels)), &valid, -1)
+		if !slices.Equal(got, want) {
 			t.Fatal("values are not at their rows")
 		}
 	}

@@ -96,7 +96,8 @@ func (s *stream) fields() iter.Seq2[int, byte] {
 			if head == 0 {
 				return
 			}
-			if id += int(head >> 4); head>>4 == 0 {
+			id += int(head >> 4)
+			if head>>4 == 0 {
 				id = int(s.signed())
 			}
 			if !yield(id, head&15) {

@@ -33,7 +33,8 @@ func (z *zstdCompressor) compress(page []byte, history *History) ([]byte, error)
 		return z.search(page)
 	}
 	if history.pagesToTrial > 0 {
-		if history.pagesToTrial--; history.hasRepeats {
+		history.pagesToTrial--
+		if history.hasRepeats {
 			return z.search(page)
 		}
 		return z.literalFrame(page), nil

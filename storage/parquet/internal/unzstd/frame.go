@@ -59,7 +59,8 @@ func (d *decoder) frame(in *input) bool {
 	}
 	for last := false; !last; {
 		header := in.number(3)
-		if last = header&1 == 1; !d.block(in, header>>1&3, header>>3) || in.short {
+		last = header&1 == 1
+		if !d.block(in, header>>1&3, header>>3) || in.short {
 			return false
 		}
 	}

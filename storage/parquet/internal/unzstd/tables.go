@@ -94,7 +94,8 @@ func (d *decoder) readTable(in *input, field, mode int) bool {
 	case oneSymbol:
 		var counts [256]int16
 		symbol := in.number(1)
-		if counts[symbol] = 1; symbol >= len(code.symbols) {
+		counts[symbol] = 1
+		if symbol >= len(code.symbols) {
 			return false
 		}
 		d.buildTable(field, 0, counts[:symbol+1])
@@ -151,7 +152,8 @@ func (d *decoder) buildTable(field, log int, counts []int16) {
 	size := 1 << log
 	common := size
 	for symbol, count := range counts {
-		if ranks[symbol] = uint16(count); count < 0 {
+		ranks[symbol] = uint16(count)
+		if count < 0 {
 			common--
 			symbols[common], ranks[symbol] = uint8(symbol), 1
 		}

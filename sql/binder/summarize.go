@@ -1,4 +1,4 @@
-package engine
+package binder
 
 import (
 	"github.com/tarn-sql/tarn/sql/ast"
@@ -18,13 +18,13 @@ var summaryColumns = []types.Field{
 	{Name: "std", Type: types.Double},
 }
 
-// summarize aggregates the source into one wide row, and then cuts that into a row for each of its columns.
-func (st *statement) summarize(syntax *ast.Summarize) (action, error) {
-	source, err := st.binder.Table(syntax.Source)
+// Summarize aggregates the source into one wide row, and then cuts that into a row for each of its columns.
+func (b *Binder) Summarize(syntax *ast.Summarize) (plan.Node, error) {
+	source, err := b.Table(syntax.Source)
 	if err != nil {
-		return action{}, err
+		return nil, err
 	}
-	s := summary{build: plan.Builder{Functions: st.binder.Functions}, totals: &plan.Aggregate{Input: source}}
+	s := summary{build: b.builder(), totals: &plan.Aggregate{Input: source}}
 	cut, rows := &plan.Expand{Input: s.totals}, s.total("count")
 	for _, field := range summaryColumns {
 		cut.Columns = append(cut.Columns, plan.NewColumn(field.Name, field.Type))
@@ -32,7 +32,7 @@ func (st *statement) summarize(syntax *ast.Summarize) (action, error) {
 	for _, column := range source.Output() {
 		cut.Rows = append(cut.Rows, s.row(column, rows))
 	}
-	return st.query(&plan.Project{Input: cut, Assignments: plan.Keep(cut.Columns)}, nil)
+	return &plan.Project{Input: cut, Assignments: plan.Keep(cut.Columns)}, nil
 }
 
 type summary struct {
