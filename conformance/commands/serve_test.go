@@ -4,6 +4,8 @@ import (
 	"os"
 	"syscall"
 	"testing"
+
+	"github.com/tarn-sql/tarn/conformance/peers"
 )
 
 func TestASignalStopsTheServerCleanly(t *testing.T) {
@@ -26,6 +28,18 @@ func TestABusyPortIsNamed(t *testing.T) {
 	sh := newShell(t)
 	tarn := sh.serve("serve")
 	sh.tarn("serve", "--data=other", "--listen="+tarn.address).fails(tarn.address, "in use", "--listen")
+}
+
+func TestAWarehouseOutOfReachIsLoggedAtTheStart(t *testing.T) {
+	sh := newShell(t).with("TARN_S3_ENDPOINT="+peers.MinIO(t), "AWS_ACCESS_KEY_ID="+peers.AccessKey, "AWS_REGION="+peers.Region)
+	sh.with("AWS_SECRET_ACCESS_KEY="+peers.SecretKey).serve("serve", "--warehouse=s3://absent/lake").
+		await("warehouse cannot be listed.*absent.* does not exist")
+	sh.with("AWS_SECRET_ACCESS_KEY=wrong").serve("serve", "--warehouse=s3://"+peers.Bucket).
+		await("warehouse cannot be listed.*secret")
+}
+
+func TestAJDBCURLIsToldItsForm(t *testing.T) {
+	newShell(t).with("TARN_CATALOG=jdbc:postgresql://localhost/iceberg").query("SELECT 1").fails("leave out jdbc:")
 }
 
 func TestTheServerReadsOnlyItsFolders(t *testing.T) {

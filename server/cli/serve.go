@@ -62,9 +62,17 @@ func (d *frontDoor) serve(ctx context.Context, lake *engine.Engine) error {
 		log = log.With("http", d.watch.url(d.access))
 	}
 	log.Info("listening")
+	go warnOfWarehouse(ctx, lake)
 	if err := server.Serve(ctx, d.listener); err != nil {
 		return err
 	}
 	slog.Info("stopped")
 	return nil
+}
+
+// warnOfWarehouse only warns, since S3 may start later than tarn, and tables may lie elsewhere.
+func warnOfWarehouse(ctx context.Context, lake *engine.Engine) {
+	if err := lake.CheckWarehouse(ctx); err != nil && ctx.Err() == nil {
+		slog.Warn("the warehouse cannot be listed", "error", err)
+	}
 }

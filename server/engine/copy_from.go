@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/tarn-sql/tarn/catalog/files"
 	"github.com/tarn-sql/tarn/sql/ast"
 	"github.com/tarn-sql/tarn/sql/binder"
 	"github.com/tarn-sql/tarn/sql/plan"
@@ -41,7 +42,13 @@ func (st *statement) copyFrom(syntax *ast.Copy, format string, options copyOptio
 		return action{}, sqlerr.From(err).WithDetail("The columns of %q are %q.", syntax.Path, visibleNames(source))
 	}
 	rows = storedAs(rows, t.Fields)
-	return counting("COPY", rows, func() (int64, error) { return st.appendRows(t, rows, false) }), nil
+	return counting("COPY", rows, func() (int64, error) {
+		count, err := st.appendRows(t, rows, false)
+		if skipped := files.SkippedRows(source); err == nil && skipped > 0 {
+			st.warn(sqlerr.Warning, "rows without any value were skipped: %d; to load them as NULLs, add the option NULL ''", skipped)
+		}
+		return count, err
+	}), nil
 }
 
 // openedFile answers FROM 'path' with files that were opened with options.

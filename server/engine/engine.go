@@ -189,7 +189,16 @@ func openCatalog(ctx context.Context, config Config, folder *lake.Folder) (metas
 		})
 	}
 	// The URL stays out of the message, since it may hold a password.
-	return nil, sqlerr.New(sqlerr.InvalidParameterValue, "the catalog's URL must start with postgres://, http:// or https://")
+	return nil, sqlerr.New(sqlerr.InvalidParameterValue, "the catalog's URL must start with postgres://, http:// or https://").
+		WithHint("For Spark's or Trino's JDBC catalog, leave out jdbc: and write postgres://user:password@host:port/database.")
+}
+
+// CheckWarehouse reports why the warehouse cannot be listed, such as a missing bucket or a wrong key.
+func (e *Engine) CheckWarehouse(ctx context.Context) error {
+	for _, err := range e.lake.Store.Children(ctx, e.config.Warehouse, setting.DefaultSchema) {
+		return err
+	}
+	return nil
 }
 
 // Close disconnects from the catalog. All sessions must be closed first.

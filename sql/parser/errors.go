@@ -34,11 +34,14 @@ const (
 	noConstraints = "Iceberg tables enforce only NOT NULL, so leave it out. ASSERT checks a condition, and MERGE writes by a key."
 )
 
-// waysOut has hints for the missing features that tools made for PostgreSQL ask for on their user's behalf.
+// waysOut has hints for the missing features that people and their tools are used to from other databases.
 var waysOut = map[string]string{
 	"index": noIndexes, "unique index": noIndexes,
 	"primary key": noConstraints, "foreign key": noConstraints, "references": noConstraints,
 	"unique": noConstraints, "check": noConstraints,
+	"analyze":  "There is no need: each write records the statistics by which queries are planned.",
+	"optimize": "ALTER TABLE t EXECUTE optimize compacts a table's files.",
+	"vacuum":   "CALL system.expire_snapshots('t') deletes old versions, and ALTER TABLE t EXECUTE optimize compacts files.",
 }
 
 // refuse fails if one of the phrases comes next, and names it after context as the missing feature.
