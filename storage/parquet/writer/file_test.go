@@ -46,16 +46,20 @@ func TestEncodingFollowsTheData(t *testing.T) {
 		batches []*vector.Vector
 		want    []parquet.Encoding
 	}{
-		"few values":   {[]*vector.Vector{few, few}, []parquet.Encoding{coded, plain}},
+		"few values":   {[]*vector.Vector{few, few}, []parquet.Encoding{coded}},
 		"unique":       {[]*vector.Vector{unique, few}, []parquet.Encoding{plain}},
-		"unique later": {[]*vector.Vector{few, unique, few}, []parquet.Encoding{coded, plain}},
+		"unique later": {[]*vector.Vector{few, unique, few}, []parquet.Encoding{plain, coded}},
 	} {
 		reader, _ := write(t, number, writer.Options{}, c.batches...)
-		got := slices.DeleteFunc(firstChunk(t, reader).Encodings(), func(e parquet.Encoding) bool {
-			return e == parquet.Encodings.RLE
-		})
+		var got []parquet.Encoding
+		for _, pages := range firstChunk(t, reader).EncodingStats() {
+			if pages.PageType != file.PageTypeDictionaryPage {
+				got = append(got, pages.Encoding)
+			}
+		}
+		slices.Sort(got)
 		if !slices.Equal(got, c.want) {
-			t.Errorf("%s: encodings are %v, want %v", name, got, c.want)
+			t.Errorf("%s: the data pages' encodings are %v, want %v", name, got, c.want)
 		}
 	}
 }
