@@ -24,7 +24,6 @@ type format interface {
 type contents interface {
 	Fields() []types.Field
 	Rows() int64
-	RowGroups() int
 	Bounds(field types.Field, byID bool) prune.Bounds
 	Splits(read reader.Read, request scan.Request) ([]scan.Split, error)
 }

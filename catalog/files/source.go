@@ -79,28 +79,24 @@ func (s *source) bounds(file, column int) prune.Bounds {
 }
 
 func (s *source) Splits(_ context.Context, request scan.Request) ([]scan.Split, error) {
-	var matching []int
-	var rowGroups int
-	var rows int64
-	for file, m := range s.members {
-		if request.Filter.MayMatch(func(i int) prune.Bounds { return s.bounds(file, request.Columns[i]) }) {
-			matching = append(matching, file)
-			rowGroups, rows = rowGroups+m.RowGroups(), rows+m.Rows()
-		}
-	}
-	request.Pruning.CountFiles(len(matching), len(s.members))
 	var all []scan.Split
-	for _, file := range matching {
-		read := reader.Read{Pieces: reader.Pieces(rowGroups, rows, request.Workers)}
+	matching := 0
+	for file, m := range s.members {
+		if !request.Filter.MayMatch(func(i int) prune.Bounds { return s.bounds(file, request.Columns[i]) }) {
+			continue
+		}
+		var read reader.Read
 		for _, column := range request.Columns {
 			read.Columns = append(read.Columns, s.read(file, column))
 		}
-		splits, err := s.members[file].Splits(read, request)
+		splits, err := m.Splits(read, request)
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, splits...)
+		matching++
 	}
+	request.Pruning.CountFiles(matching, len(s.members))
 	return all, nil
 }
 

@@ -54,8 +54,6 @@ type textContents struct{ textFile }
 
 func (c textContents) Rows() int64 { return c.EstimatedRows() }
 
-func (textContents) RowGroups() int { return 0 }
-
 func (textContents) Bounds(types.Field, bool) prune.Bounds { return prune.Bounds{} }
 
 func (c textContents) Splits(read reader.Read, request scan.Request) ([]scan.Split, error) {

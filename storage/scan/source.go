@@ -37,7 +37,7 @@ type Request struct {
 	// Filter may be used to skip rows, and need not be. Its columns are indexes into Columns.
 	Filter    prune.Predicate
 	BatchRows int
-	// Workers is how many splits are read at once. There should be enough splits to keep them all busy to the end.
+	// Workers is how many splits are read at once. There should be enough to keep them all busy, or Divisible ones.
 	Workers int
 	// Ending, if set, reports whether workers are running out of splits, so that a cursor may put their cores to use.
 	Ending func() bool
@@ -72,6 +72,12 @@ type Split interface {
 	// Rows estimates the piece's size, for progress.
 	Rows() int64
 	Open(ctx context.Context) (Cursor, error)
+}
+
+// Divisible is a Split that can be cut up, at some cost, before any of the scan's splits is opened.
+type Divisible interface {
+	// Divide returns from 1 to n splits that take this one's place.
+	Divide(n int) []Split
 }
 
 // Prefetcher is a Split that gains from being told, once and shortly before, that it will be opened.

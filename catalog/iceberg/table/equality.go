@@ -122,6 +122,15 @@ type equalitySplit struct {
 
 func (s equalitySplit) Prefetch(ctx context.Context) { prefetchFirst(ctx, []scan.Split{s.Split}) }
 
+func (s equalitySplit) Divide(n int) []scan.Split {
+	pieces := scan.Divide(s.Split, n)
+	for i, piece := range pieces {
+		s.Split = piece
+		pieces[i] = s
+	}
+	return pieces
+}
+
 func (s equalitySplit) Open(ctx context.Context) (scan.Cursor, error) {
 	for _, filter := range s.filters {
 		if err := filter.load(ctx); err != nil {

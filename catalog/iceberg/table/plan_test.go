@@ -158,7 +158,7 @@ func TestLargeFilesAreOpenedTogetherAndCut(t *testing.T) {
 	v := b.Current()
 	request := tabletest.Request(v, "_pos")
 	request.Workers, request.BatchRows = 2, 2048
-	splits := must(v.Splits(t.Context(), request))
+	splits := scan.Balance(must(v.Splits(t.Context(), request)), request.Workers)
 	if len(splits) != 4 {
 		t.Fatalf("got %d splits", len(splits))
 	}

@@ -24,7 +24,7 @@ type tableScan struct {
 	deletes *deleteLoader
 }
 
-// Splits opens the few files that are large enough to keep a worker busy after the rest are done, and cuts them up.
+// Splits opens the few files that are large enough to keep a worker busy after the rest are done, for their row groups.
 // Each other file is one split, whose footer is not read until a worker gets near it.
 func (s *subset) Splits(ctx context.Context, request scan.Request) ([]scan.Split, error) {
 	shared, err := s.newScan(request)
@@ -43,7 +43,11 @@ func (s *subset) Splits(ctx context.Context, request scan.Request) ([]scan.Split
 			large = append(large, files[i])
 		}
 	}
-	if err := choosePieces(ctx, large, request.Workers); err != nil {
+	err = parallel.Each(ctx, large, parallel.Requests, func(ctx context.Context, _ int, file *fileSplit) error {
+		_, err := file.open(ctx)
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	var splits []scan.Split
@@ -72,30 +76,11 @@ func (s *subset) newScan(request scan.Request) (shared *tableScan, err error) {
 	return shared, err
 }
 
-// choosePieces reads the footers of the large files, to see how finely their row groups must be cut.
-func choosePieces(ctx context.Context, large []*fileSplit, workers int) error {
-	opened, err := parallel.Map(ctx, large, parallel.Requests, func(ctx context.Context, f *fileSplit) (*reader.File, error) {
-		return f.open(ctx)
-	})
-	if err != nil {
-		return err
-	}
-	groups, rows := 0, int64(0)
-	for _, file := range opened {
-		groups, rows = groups+file.RowGroups(), rows+file.Rows()
-	}
-	for _, file := range large {
-		file.pieces = reader.Pieces(groups, rows, workers)
-	}
-	return nil
-}
-
 // fileSplit is a whole data file.
 type fileSplit struct {
 	scan      *tableScan
 	task      *Task
 	following []*fileSplit // starting with itself
-	pieces    int
 
 	announce sync.Once
 	footer   lazy[*reader.File]
@@ -115,7 +100,7 @@ func (f *fileSplit) open(ctx context.Context) (*reader.File, error) {
 	})
 }
 
-// parts returns the pieces of the file's row groups that may match, minus their deleted rows.
+// parts returns the file's row groups that may match, minus their deleted rows.
 func (f *fileSplit) parts(ctx context.Context) ([]scan.Split, error) {
 	return f.divided.get(ctx, func() ([]scan.Split, error) {
 		file, err := f.open(ctx)
@@ -133,7 +118,7 @@ func (f *fileSplit) divide(file *reader.File) ([]scan.Split, error) {
 		return nil, err
 	}
 	read := reader.Read{
-		ByID: true, Mapping: s.mapping, Pieces: f.pieces,
+		ByID: true, Mapping: s.mapping,
 		Deleted: s.deletes.deletedPositions(f.task, s.alsoDeleted[f.task.File.FilePath()]),
 	}
 	for _, column := range wanted {

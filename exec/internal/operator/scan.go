@@ -48,6 +48,7 @@ func (s *Scan) Run(ctx context.Context, to *pipeline.Sink) error {
 	if err != nil {
 		return err
 	}
+	splits = scan.Balance(splits, s.X.Workers)
 	for _, split := range splits {
 		s.X.Progress.Found.Add(split.Rows())
 	}

@@ -65,7 +65,7 @@ func readDamaged(t *testing.T, data []byte) {
 			values.Value(row)
 		}
 	}
-	q.Pieces = 2
+	q.pieces = 2
 	store := &oneFile{data: data}
 	if file, err := store.parquet(); err == nil && (file.Rows() > 1<<16 || len(file.Fields()) == 0) {
 		return // rows that no page has to bear out

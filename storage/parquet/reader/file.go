@@ -27,9 +27,6 @@ func (f *File) Fields() []types.Field { return f.root.field.Type.Fields }
 // Rows returns the number of rows.
 func (f *File) Rows() int64 { return f.rows }
 
-// RowGroups returns the number of row groups that have rows.
-func (f *File) RowGroups() int { return len(f.groups) }
-
 // Size returns the file's true size in bytes.
 func (f *File) Size() int64 { return f.size }
 

@@ -134,6 +134,7 @@ func (s *oneFile) withFooter(t *testing.T, edit func(*metadata.FileMetaData)) *o
 // query is a scan of a file. Its zero value reads everything.
 type query struct {
 	reader.Read
+	pieces    int // of each row group
 	filter    prune.Predicate
 	batchRows int
 	memory    int64
@@ -167,9 +168,13 @@ func (q query) splits(store *oneFile) ([]scan.Split, *mem.Budget, int, error) {
 		q.batchRows = vector.BatchRows
 	}
 	budget := mem.NewBudget(q.memory)
-	splits, err := file.Splits(q.Read, scan.Request{
+	groups, err := file.Splits(q.Read, scan.Request{
 		Columns: make([]int, count+1), Filter: q.filter, BatchRows: q.batchRows, Workers: 1, Memory: budget.NewAccount(),
 	})
+	var splits []scan.Split
+	for _, group := range groups {
+		splits = append(splits, scan.Divide(group, q.pieces)...)
+	}
 	return splits, budget, count, err
 }
 

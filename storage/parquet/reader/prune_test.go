@@ -116,7 +116,7 @@ func TestBoundsAndMetricsOfAWholeFile(t *testing.T) {
 		t.Errorf("metrics are %+v", m)
 	}
 	field.Name = "absent"
-	if _, found := file.Metrics(field, false); found || !file.Bounds(field, false).AllNulls || file.RowGroups() != 3 {
+	if _, found := file.Metrics(field, false); found || !file.Bounds(field, false).AllNulls {
 		t.Error("an absent column has values")
 	}
 }
@@ -128,7 +128,7 @@ func TestPagesArePruned(t *testing.T) {
 		prune.In: "7 8 7 9", prune.Less: "1 2 3 4", prune.IsNull: "null null", prune.IsNotNull: "1 2 7 8 3 4 7 9",
 	} {
 		q := as(types.BigInt)
-		q.Pieces, q.filter = 3, compare(0, op, types.NewInt(types.BigInt, 7))
+		q.pieces, q.filter = 3, compare(0, op, types.NewInt(types.BigInt, 7))
 		for _, store.remote = range []bool{false, true} {
 			if got := q.show(t, store); got != want {
 				t.Errorf("operator %d reads %s, want %s", op, got, want)
@@ -149,7 +149,7 @@ func TestPruningLosesNoMatch(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 100 {
 		q := query{filter: prune.Predicate{Op: prune.Op(random.IntN(2))}}
-		for q.Pieces = 2; len(q.filter.Operands) < 2; {
+		for q.pieces = 2; len(q.filter.Operands) < 2; {
 			column := random.IntN(len(values))
 			if value := values[column][random.IntN(rows)]; !value.IsNull() {
 				q.filter.Operands = append(q.filter.Operands, compare(column, prune.In+prune.Op(random.IntN(8)), value))

@@ -177,7 +177,7 @@ func TestEveryLayoutReadsBack(t *testing.T) {
 			}
 			for round, batchRows := range []int{3, 64, 333, 2048} {
 				q := query{batchRows: batchRows, visit: matching(t, want)}
-				q.Pieces, store.remote = 1+round, round%2 == 1
+				q.pieces, store.remote = 1+round, round%2 == 1
 				q.choose = func(_ int, live vector.Selection) vector.Selection {
 					share := []float64{0, 0.02, 0.5, 0.95, 1}[random.IntN(5)]
 					return slices.DeleteFunc(slices.Clone(live), func(uint32) bool { return random.Float64() >= share })
@@ -193,7 +193,7 @@ func TestPiecesAreReadAtOnce(t *testing.T) {
 	store := writeLayout(t, record, "dictionary")
 	store.remote = true
 	q := query{batchRows: 50, visit: matching(t, want)}
-	q.Pieces = 6
+	q.pieces = 6
 	splits, budget, columns, err := q.splits(store)
 	check(t, err)
 	var workers sync.WaitGroup

@@ -20,9 +20,9 @@ func TestDeletedRowsAreNotLive(t *testing.T) {
 	store := write(t, columnOf(t, primitive.Int32, "0 1 2 3 4 5 6 7 8"), parquet.WithMaxRowGroupLength(5))
 	q := query{batchRows: 2}
 	q.Deleted = func(context.Context) (*roaring64.Bitmap, error) { return roaring64.BitmapOf(0, 2, 3, 5, 8, 99), nil }
-	for q.Pieces = range 7 {
+	for q.pieces = range 7 {
 		if got := q.show(t, store); got != "1 4 6 7" {
-			t.Errorf("%d pieces hold %s", q.Pieces, got)
+			t.Errorf("%d pieces hold %s", q.pieces, got)
 		}
 	}
 }
@@ -35,7 +35,7 @@ func TestPiecesShareTheirChunksDictionary(t *testing.T) {
 		dictionary, _ := values.Dictionary()
 		entries, nullable = append(entries, dictionary), append(nullable, values.MayHaveNulls())
 	}}
-	q.Pieces = 3
+	q.pieces = 3
 	check(t, q.run(t, store))
 	if len(slices.Compact(entries)) != 1 || entries[0].Len() != 3 || !entries[0].IsNull(2) ||
 		!slices.Equal(nullable, []bool{false, true, true}) {
@@ -66,7 +66,7 @@ func TestRemoteRowGroupIsOneRequest(t *testing.T) {
 	store := write(t, record, parquet.WithMaxRowGroupLength(1500), parquet.WithDataPageSize(1000))
 	store.remote = true
 	q := query{visit: matching(t, want)}
-	q.Pieces = 3
+	q.pieces = 3
 	splits, budget, columns, err := q.splits(store)
 	check(t, err)
 	for _, split := range splits {
@@ -85,7 +85,7 @@ func TestLittleMemory(t *testing.T) {
 	store := write(t, record, uncompressed,
 		parquet.WithDictionaryDefault(false), parquet.WithDataPageSize(16<<10), parquet.WithPageIndexEnabled(true))
 	q := query{memory: 400 << 10, visit: matching(t, want)}
-	q.Pieces, store.remote = 4, true
+	q.pieces, store.remote = 4, true
 	check(t, q.run(t, store))
 	if requests, read := store.reads.Load(), int(store.bytes.Load()); requests > 20 || read > 2*len(store.data) {
 		t.Errorf("a row group too large to hold took %d requests for %d bytes", requests, read)
@@ -138,15 +138,4 @@ func TestFooterLargerThanTheTail(t *testing.T) {
 		t.Errorf("%d rows after %d reads", file.Rows(), store.reads.Load())
 	}
 	check(t, query{visit: matching(t, want)}.run(t, store))
-}
-
-func TestPieces(t *testing.T) {
-	for _, c := range [][4]int{
-		{1, 3_000_000, 8, 24}, {3, 3_000_000, 2, 2}, {100, 100_000_000, 8, 1},
-		{1, 200_000, 8, 3}, {1, 1000, 8, 1}, {1, 3_000_000, 1, 1}, {0, 0, 4, 1},
-	} {
-		if got := reader.Pieces(c[0], int64(c[1]), c[2]); got != c[3] {
-			t.Errorf("Pieces%v = %d", c, got)
-		}
-	}
 }

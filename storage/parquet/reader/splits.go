@@ -29,18 +29,6 @@ type Read struct {
 	Mapping Mapping
 	// Deleted, unless nil, returns the positions of deleted rows. Each split calls it when it is opened.
 	Deleted func(ctx context.Context) (*roaring64.Bitmap, error)
-	Pieces  int // the splits into which each row group is cut
-}
-
-// Pieces suggests Read.Pieces for a scan of the given row groups and rows in all.
-// A page that straddles two pieces is decompressed twice, so it cuts no more than a balanced end needs.
-func Pieces(rowGroups int, rows int64, workers int) int {
-	const splitsPerWorker, minPieceRows = 3, 1 << 16
-	if workers <= 1 || rowGroups <= 0 {
-		return 1
-	}
-	wanted := (splitsPerWorker*workers + rowGroups - 1) / rowGroups
-	return int(max(1, min(int64(wanted), rows/int64(rowGroups)/minPieceRows)))
 }
 
 // fileScan is what all the splits of one request share.
@@ -51,7 +39,7 @@ type fileScan struct {
 	deleted func(ctx context.Context) (*roaring64.Bitmap, error)
 }
 
-// Splits returns, in the file's order, the pieces of the row groups that may match the request's filter.
+// Splits returns, in the file's order, the row groups that may match the request's filter.
 func (f *File) Splits(read Read, request scan.Request) ([]scan.Split, error) {
 	m := f.matcher(read.ByID)
 	if read.ByID && !f.hasIDs && len(read.Mapping) > 0 {
@@ -66,30 +54,22 @@ func (f *File) Splits(read Read, request scan.Request) ([]scan.Split, error) {
 		shared.columns = append(shared.columns, plan)
 	}
 	var splits []scan.Split
-	matching := 0
 	for i := range f.groups {
 		group := &f.groups[i]
 		if request.Filter.MayMatch(func(column int) prune.Bounds { return shared.columns[column].bounds(group) }) {
-			splits = shared.cut(splits, group, min(int64(max(read.Pieces, 1)), group.rows))
-			matching++
+			whole := &groupScan{fileScan: shared, group: group, unread: 1}
+			splits = append(splits, whole.split(rowRange{0, group.rows}))
 		}
 	}
-	request.Pruning.CountRowGroups(matching, len(f.groups))
+	request.Pruning.CountRowGroups(len(splits), len(f.groups))
 	return splits, nil
 }
 
-func (s *fileScan) cut(splits []scan.Split, group *rowGroup, pieces int64) []scan.Split {
-	shared := &groupScan{fileScan: s, group: group, unread: int(pieces)}
-	start := func(piece int64) int64 { return piece*(group.rows/pieces) + min(piece, group.rows%pieces) }
-	for piece := range pieces {
-		local := &split{shared, rowRange{start(piece), start(piece + 1)}}
-		if s.remote {
-			splits = append(splits, remoteSplit{local})
-		} else {
-			splits = append(splits, local)
-		}
+func (g *groupScan) split(rows rowRange) scan.Split {
+	if g.remote {
+		return remoteSplit{&split{g, rows}}
 	}
-	return splits
+	return &split{g, rows}
 }
 
 type split struct {
@@ -98,6 +78,17 @@ type split struct {
 }
 
 func (s *split) Rows() int64 { return s.rows.to - s.rows.from }
+
+func (s *split) Divide(n int) []scan.Split {
+	pieces := make([]scan.Split, min(int64(n), s.Rows()))
+	size, longer := s.Rows()/int64(len(pieces)), s.Rows()%int64(len(pieces))
+	start := func(piece int) int64 { return s.rows.from + int64(piece)*size + min(int64(piece), longer) }
+	for i := range pieces {
+		pieces[i] = s.scan.split(rowRange{start(i), start(i + 1)})
+	}
+	s.scan.unread += len(pieces) - 1
+	return pieces
+}
 
 func (s *split) Open(ctx context.Context) (scan.Cursor, error) {
 	c := &cursor{scan: s.scan}

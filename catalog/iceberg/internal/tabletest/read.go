@@ -31,13 +31,17 @@ func Expect(t *testing.T, source scan.Source, names string, want ...string) {
 	}
 }
 
-// Read returns each row as its cells with | between them.
+// Read returns each row as its cells with | between them. It halves the splits that can be divided.
 func Read(ctx context.Context, source scan.Source, request scan.Request) (rows []string, err error) {
 	splits, err := source.Splits(ctx, request)
 	if err != nil {
 		return nil, err
 	}
+	var halves []scan.Split
 	for _, split := range splits {
+		halves = append(halves, scan.Divide(split, 2)...)
+	}
+	for _, split := range halves {
 		read, err := ReadSplit(ctx, split, len(request.Columns))
 		if err != nil {
 			return nil, err
