@@ -29,8 +29,10 @@ func Parse(text string, offset int, limits Limits) (statement ast.Statement, err
 	if !ok {
 		return nil, nil
 	}
+	parser := parsers.Get().(*tidbparser.Parser)
+	defer parsers.Put(parser) // not before the tree is translated: its next run writes to nodes left on its stack
 	t := &translator{source: source, limits: limits}
-	statement = t.statement(source.parse())
+	statement = t.statement(source.parse(parser))
 	if t.declined {
 		return nil, nil
 	}
@@ -40,9 +42,7 @@ func Parse(text string, offset int, limits Limits) (statement ast.Statement, err
 // parsers are reused because each starts with a large stack.
 var parsers = sync.Pool{New: func() any { return tidbparser.New() }}
 
-func (s *source) parse() tidb.StmtNode {
-	parser := parsers.Get().(*tidbparser.Parser)
-	defer parsers.Put(parser)
+func (s *source) parse(parser *tidbparser.Parser) tidb.StmtNode {
 	statements, warnings, err := parser.ParseSQL(s.respelled())
 	switch {
 	case err != nil:
