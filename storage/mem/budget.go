@@ -76,15 +76,28 @@ func (b *Budget) awaitTurn(statement *Account) error {
 	case <-statement.ctx.Done():
 		return context.Cause(statement.ctx)
 	}
-	for holder := b.holder.Load(); holder != nil && holder.active.Swap(false); holder = b.holder.Load() {
-		select {
-		case <-holder.closed:
-		case <-time.After(patience):
-		case <-statement.ctx.Done():
-			return context.Cause(statement.ctx)
+	if holder := b.holder.Load(); holder != nil {
+		if err := awaitIdle(statement.ctx, holder); err != nil {
+			return err
 		}
 	}
-	statement.active.Store(true)
 	b.holder.Store(statement)
 	return nil
+}
+
+// awaitIdle returns when a statement has ended, or has been watched doing nothing.
+func awaitIdle(ctx context.Context, statement *Account) error {
+	for {
+		statement.active.Store(false)
+		select {
+		case <-statement.closed:
+			return nil
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(patience):
+		}
+		if !statement.active.Load() {
+			return nil
+		}
+	}
 }

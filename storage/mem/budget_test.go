@@ -116,6 +116,7 @@ func TestACanceledStatementLeavesTheQueue(t *testing.T) {
 				t.Errorf("got %v", err)
 			}
 		}
+		synctest.Wait() // the last must not take the turn meanwhile
 		first.Close()
 		if <-last != nil || b.Used() != 700 {
 			t.Errorf("%d is in use", b.Used())
