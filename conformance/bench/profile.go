@@ -17,7 +17,7 @@ import (
 
 const embeddedMemory = 8 << 30
 
-// profile writes a CPU profile of the queries that is fit to be cmd/tarn/default.pgo.
+// profile writes a CPU profile of the queries that is fit to guide the compiler.
 func (b *bench) profile(file string) {
 	url, stop := b.embeddedTarn()
 	defer stop()

@@ -21,8 +21,7 @@ func RunWithTarn(tests interface{ Run() int }, program *string, flags ...string)
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
 	*program = filepath.Join(folder, "tarn")
-	// A profile would have every package compiled once more.
-	args := slices.Concat([]string{"build", "-pgo=off", "-o", *program}, flags, []string{"github.com/tarn-sql/tarn/cmd/tarn"})
+	args := slices.Concat([]string{"build", "-o", *program}, flags, []string{"github.com/tarn-sql/tarn/cmd/tarn"})
 	if output, err := exec.Command("go", args...).CombinedOutput(); err != nil {
 		log.Panicf("building tarn: %v\n%s", err, output)
 	}

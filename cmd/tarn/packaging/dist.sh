@@ -25,7 +25,7 @@ debian_version=$(sed -E 's/^v//; s/-([0-9]+)-g/+\1.g/; s/-/~/g' <<<"$VERSION")
 
 # build OS ARCH FOLDER
 build() {
-  GOOS=$1 GOARCH=$2 CGO_ENABLED=0 go build -trimpath \
+  GOOS=$1 GOARCH=$2 CGO_ENABLED=0 go build -trimpath -pgo="$packaging/cpu.pgo" \
     -ldflags "-s -w -X main.version=$VERSION -X main.commit=$COMMIT" -o "$3/" ./cmd/tarn
 }
 
