@@ -3,12 +3,15 @@ COMMIT ?= $(shell git describe --always --dirty --abbrev=12 --exclude '*' 2>/dev
 TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
 FUZZTIME ?= 1m
+# RACE is where goroutines meet. The other tests would take the race detector past CI's time.
+RACE ?= ./storage/mem ./storage/objstore ./storage/parquet/reader ./catalog/iceberg/table ./exec/pipeline \
+	./conformance/slt ./conformance/protocol ./conformance/transactions
 
 export CGO_ENABLED = 0
 # The shell reads the version from here, so that no tag's name can become a command.
 export VERSION COMMIT
 
-.PHONY: build dist run test lint fuzz bench
+.PHONY: build dist run test race lint fuzz bench
 
 build:
 	go build -ldflags "-X main.version=$$VERSION -X main.commit=$$COMMIT" -o bin/tarn ./cmd/tarn
@@ -21,6 +24,9 @@ run: build
 
 test:
 	go test ./...
+
+race:
+	CGO_ENABLED=1 go test -race $(RACE)
 
 lint:
 	go vet ./...
