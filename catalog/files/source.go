@@ -108,27 +108,12 @@ func (s *source) measure() stats.Table {
 		table.Rows += m.Rows()
 	}
 	for column := range s.columns {
-		table.Columns[column] = s.extremes(column)
+		table.Columns[column] = prune.Enclose(len(s.members), func(file int) prune.Bounds {
+			if !s.isText && s.members[file].Rows() == 0 {
+				return prune.Bounds{AllNulls: true}
+			}
+			return s.bounds(file, column)
+		})
 	}
 	return table
-}
-
-// extremes says nothing unless every file with values in the column has bounds for it.
-func (s *source) extremes(column int) (all stats.Column) {
-	for file, m := range s.members {
-		bounds := s.bounds(file, column)
-		if bounds.AllNulls || !s.isText && m.Rows() == 0 {
-			continue
-		}
-		if bounds.Min.IsNull() || bounds.Max.IsNull() {
-			return stats.Column{}
-		}
-		if all.Min.IsNull() || types.Compare(bounds.Min, all.Min) < 0 {
-			all.Min = bounds.Min
-		}
-		if all.Max.IsNull() || types.Compare(bounds.Max, all.Max) > 0 {
-			all.Max = bounds.Max
-		}
-	}
-	return all
 }

@@ -34,26 +34,6 @@ type Predicate struct {
 	Operands []Predicate
 }
 
-// Bounds is what statistics say of a column in some rows. The zero Bounds says nothing.
-type Bounds struct {
-	// Min and Max enclose the values other than NULL and NaN, and need not occur themselves. NULL means unknown.
-	Min, Max types.Value
-	NoNulls  bool
-	AllNulls bool
-	NoNaNs   bool // counts only for floats
-}
-
-// Exactly returns the bounds of a column that has one value throughout.
-func Exactly(value types.Value) Bounds {
-	switch {
-	case value.IsNull():
-		return Bounds{AllNulls: true}
-	case isNaN(value):
-		return Bounds{NoNulls: true}
-	}
-	return Bounds{Min: value, Max: value, NoNulls: true, NoNaNs: true}
-}
-
 // MayMatch reports false only if no row within the bounds can satisfy p. Bounds have the column's type.
 func (p Predicate) MayMatch(boundsOf func(column int) Bounds) bool {
 	switch p.Op {

@@ -113,7 +113,7 @@ func dataColumn(t *table.Table) column[partition] {
 		p = p.only(dataFile)
 		summaries := make([]types.Value, len(measured))
 		for i, field := range measured {
-			bounds := table.Enclose(len(p), func(file int) prune.Bounds { return p[file].Bounds(field) })
+			bounds := prune.Enclose(len(p), func(file int) prune.Bounds { return p[file].Bounds(field) })
 			summaries[i] = types.NewNested(all.Fields[i].Type, bounds.Min, bounds.Max,
 				p.sum(iceberg.DataFile.NullValueCounts, field.ID), p.sum(iceberg.DataFile.NaNValueCounts, field.ID))
 		}

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math"
 	"time"
-	"unicode/utf8"
 
 	"github.com/apache/iceberg-go"
 
@@ -12,13 +11,7 @@ import (
 	"github.com/tarn-sql/tarn/sql/types"
 )
 
-const (
-	// boundLength is how many characters of a text, or bytes of a binary value, a written bound keeps.
-	boundLength = 16
-
-	microsPerDay                  = int64(24 * time.Hour / time.Microsecond)
-	firstSurrogate, lastSurrogate = 0xD800, 0xDFFF
-)
+const microsPerDay = int64(24 * time.Hour / time.Microsecond)
 
 // DecodeBound reads Iceberg's single-value encoding as type t, to which the column may have been widened since.
 // It returns NULL and false if data is no such value.
@@ -74,76 +67,16 @@ func EncodeBound(v types.Value) ([]byte, bool) {
 	return append([]byte{}, data...), err == nil // never nil, which Avro would write as no bound
 }
 
-// LowerBound is EncodeBound for the least value of a column in a file, cut short if it is long.
-func LowerBound(v types.Value) ([]byte, bool) {
+// LowerBound is EncodeBound for the least value of a column in a file.
+func LowerBound(v types.Value) ([]byte, bool) { return EncodeBound(withZeroSigned(v, -1)) }
+
+// UpperBound is EncodeBound for the greatest value of a column in a file.
+func UpperBound(v types.Value) ([]byte, bool) { return EncodeBound(withZeroSigned(v, 1)) }
+
+// withZeroSigned is needed because Iceberg sorts -0 before 0, and the engine does not.
+func withZeroSigned(v types.Value, sign float64) types.Value {
 	if v.Type.IsFloat() && !v.IsNull() && v.Float() == 0 {
-		v = types.NewFloat(v.Type, math.Copysign(0, -1)) // Iceberg sorts -0 before 0, and the engine does not
+		return types.NewFloat(v.Type, math.Copysign(0, sign))
 	}
-	data, ok := EncodeBound(v)
-	return data[:keptLength(data, v.Type)], ok
-}
-
-// UpperBound is EncodeBound for the greatest value of a column in a file. A long value is cut short and then raised,
-// so that it still sorts after the original. It returns false if nothing that short does.
-func UpperBound(v types.Value) ([]byte, bool) {
-	if v.Type.IsFloat() && !v.IsNull() && v.Float() == 0 {
-		v = types.NewFloat(v.Type, 0)
-	}
-	data, ok := EncodeBound(v)
-	kept := keptLength(data, v.Type)
-	switch {
-	case kept == len(data):
-		return data, ok
-	case v.Type.Kind == types.KindText:
-		return raiseText(data[:kept])
-	}
-	return raiseBinary(data[:kept])
-}
-
-func keptLength(data []byte, t types.Type) int {
-	switch t.Kind {
-	case types.KindBinary:
-		return min(len(data), boundLength)
-	case types.KindText:
-		return PrefixLength(data, boundLength)
-	}
-	return len(data)
-}
-
-// PrefixLength returns how many bytes the first characters of a text take.
-func PrefixLength(text []byte, characters int) int {
-	if len(text) <= characters {
-		return len(text)
-	}
-	length := 0
-	for range characters {
-		_, size := utf8.DecodeRune(text[length:])
-		length += size
-	}
-	return length
-}
-
-func raiseText(prefix []byte) ([]byte, bool) {
-	for len(prefix) > 0 {
-		last, size := utf8.DecodeLastRune(prefix)
-		prefix = prefix[:len(prefix)-size]
-		switch {
-		case last == utf8.MaxRune, last == utf8.RuneError && size == 1:
-		case last+1 == firstSurrogate:
-			return utf8.AppendRune(prefix, lastSurrogate+1), true
-		default:
-			return utf8.AppendRune(prefix, last+1), true
-		}
-	}
-	return nil, false
-}
-
-func raiseBinary(prefix []byte) ([]byte, bool) {
-	for i := len(prefix) - 1; i >= 0; i-- {
-		if prefix[i] < math.MaxUint8 {
-			prefix[i]++
-			return prefix[:i+1], true
-		}
-	}
-	return nil, false
+	return v
 }

@@ -113,26 +113,7 @@ func TestOldBoundsAreWidened(t *testing.T) {
 	}
 }
 
-func TestLongBoundsStillEncloseTheValue(t *testing.T) {
-	repeat := strings.Repeat
-	for _, c := range []struct {
-		typ                 types.Type
-		value, lower, upper string
-	}{
-		{types.Text, repeat("é", 16), repeat("é", 16), repeat("é", 16)},
-		{types.Text, repeat("é", 17), repeat("é", 16), repeat("é", 15) + "ê"},
-		{types.Text, repeat("\ud7ff", 17), repeat("\ud7ff", 16), repeat("\ud7ff", 15) + "\ue000"},
-		{types.Text, "a" + repeat("\U0010ffff", 16), "a" + repeat("\U0010ffff", 15), "b"},
-		{types.Text, repeat("\U0010ffff", 17), repeat("\U0010ffff", 16), ""},
-		{types.Binary, "a" + repeat("\xff", 16), "a" + repeat("\xff", 15), "b"},
-		{types.Binary, repeat("\xff", 17), repeat("\xff", 16), ""},
-	} {
-		lower, _ := schema.LowerBound(types.NewBytes(c.typ, c.value))
-		upper, ok := schema.UpperBound(types.NewBytes(c.typ, c.value))
-		if string(lower) != c.lower || string(upper) != c.upper || ok != (c.upper != "") {
-			t.Errorf("%q: got %q to %q", c.value, lower, upper)
-		}
-	}
+func TestBoundsOfFloats(t *testing.T) {
 	lower, _ := schema.LowerBound(types.NewFloat(types.Real, 0))
 	_, ok := schema.UpperBound(types.NewFloat(types.Real, math.NaN()))
 	if ok || !bytes.Equal(lower, []byte{0, 0, 0, 0x80}) {

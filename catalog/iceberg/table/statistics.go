@@ -2,12 +2,10 @@ package table
 
 import (
 	"context"
-	"math"
 
 	"github.com/apache/iceberg-go"
 
 	"github.com/tarn-sql/tarn/sql/stats"
-	"github.com/tarn-sql/tarn/sql/types"
 	"github.com/tarn-sql/tarn/storage/prune"
 )
 
@@ -31,7 +29,7 @@ func (v *Version) Statistics(ctx context.Context) (stats.Table, error) {
 	measured := countRows(tasks, nil)
 	for column := range v.stored {
 		boundsOf := func(i int) prune.Bounds { return v.columnBounds(&tasks[i].Entry, column) }
-		measured.Columns = append(measured.Columns, Enclose(len(tasks), boundsOf))
+		measured.Columns = append(measured.Columns, prune.Enclose(len(tasks), boundsOf))
 	}
 	return measured, nil
 }
@@ -61,28 +59,4 @@ func countRows(tasks []Task, alsoDeleted Positions) stats.Table {
 		counted.Exact = counted.Exact && len(task.Deletes) == 0 && alsoDeleted[task.File.FilePath()] == nil
 	}
 	return counted
-}
-
-// Enclose returns bounds on a column's values other than NaN in some files, or none unless every file has some.
-func Enclose(files int, boundsOf func(file int) prune.Bounds) (measured stats.Column) {
-	for file := range files {
-		bounds := boundsOf(file)
-		if bounds.AllNulls {
-			continue
-		}
-		if !isBound(bounds.Min) || !isBound(bounds.Max) {
-			return stats.Column{}
-		}
-		if types.Compare(bounds.Min, measured.Min) < 0 {
-			measured.Min = bounds.Min
-		}
-		if measured.Max.IsNull() || types.Compare(bounds.Max, measured.Max) > 0 {
-			measured.Max = bounds.Max
-		}
-	}
-	return measured
-}
-
-func isBound(value types.Value) bool {
-	return !value.IsNull() && (!value.Type.IsFloat() || !math.IsNaN(value.Float()))
 }

@@ -3,8 +3,8 @@ package transform
 import (
 	"math"
 	"math/bits"
+	"unicode/utf8"
 
-	"github.com/tarn-sql/tarn/catalog/iceberg/schema"
 	"github.com/tarn-sql/tarn/sql/decimal"
 	"github.com/tarn-sql/tarn/sql/types"
 	"github.com/tarn-sql/tarn/storage/vector"
@@ -64,7 +64,7 @@ func truncateWideDecimals(in, out *vector.Vector, width int) {
 func truncateTexts(in, out *vector.Vector, width int) {
 	for row := range in.Len() {
 		text := in.Bytes(row)
-		out.AppendBytes(text[:schema.PrefixLength(text, width)])
+		out.AppendBytes(text[:prefixLength(text, width)])
 	}
 }
 
@@ -73,4 +73,17 @@ func truncateBinaries(in, out *vector.Vector, width int) {
 		data := in.Bytes(row)
 		out.AppendBytes(data[:min(len(data), width)])
 	}
+}
+
+// prefixLength returns how many bytes the first characters of a text take.
+func prefixLength(text []byte, characters int) int {
+	if len(text) <= characters {
+		return len(text)
+	}
+	length := 0
+	for range characters {
+		_, size := utf8.DecodeRune(text[length:])
+		length += size
+	}
+	return length
 }

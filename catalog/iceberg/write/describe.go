@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/apache/iceberg-go"
 	icebergtable "github.com/apache/iceberg-go/table"
@@ -14,6 +13,7 @@ import (
 	"github.com/tarn-sql/tarn/sql/sqlerr"
 	"github.com/tarn-sql/tarn/sql/types"
 	"github.com/tarn-sql/tarn/storage/parquet/writer"
+	"github.com/tarn-sql/tarn/storage/prune"
 )
 
 // metricsMode is how much a manifest says of a column. A positive mode is also the length at which bounds are cut.
@@ -118,10 +118,13 @@ func (d *Describer) describe(
 		if leaf.Type.IsFloat() && leaf.NaNs >= 0 {
 			nans[id] = leaf.NaNs
 		}
-		if bound, ok := mode.lowerBound(leaf.Min); ok {
+		if mode == countsOnly {
+			continue
+		}
+		if bound, ok := schema.LowerBound(prune.ShortMin(leaf.Min, int(mode))); ok {
 			lower[id] = bound
 		}
-		if bound, ok := mode.upperBound(leaf.Max); ok {
+		if bound, ok := schema.UpperBound(prune.ShortMax(leaf.Max, int(mode))); ok {
 			upper[id] = bound
 		}
 	}
@@ -140,48 +143,4 @@ func (d *Describer) mode(leaf, fieldID int) metricsMode {
 		return noMetrics
 	}
 	return d.fallback
-}
-
-// keep returns the part of a text or binary value that a bound has room for.
-func (m metricsMode) keep(v types.Value) []byte {
-	data := []byte(v.Text())
-	if v.Type.Kind == types.KindText {
-		return data[:schema.PrefixLength(data, int(m))]
-	}
-	return data[:min(len(data), int(m))]
-}
-
-func canBeCut(v types.Value) bool {
-	return !v.IsNull() && (v.Type.Kind == types.KindText || v.Type.Kind == types.KindBinary)
-}
-
-func (m metricsMode) lowerBound(v types.Value) ([]byte, bool) {
-	switch {
-	case m == countsOnly:
-		return nil, false
-	case canBeCut(v):
-		return m.keep(v), true
-	}
-	return schema.LowerBound(v)
-}
-
-func (m metricsMode) upperBound(v types.Value) ([]byte, bool) {
-	switch {
-	case m == countsOnly:
-		return nil, false
-	case !canBeCut(v):
-		return schema.UpperBound(v)
-	}
-	kept := m.keep(v)
-	if len(kept) == len(v.Text()) {
-		return kept, true
-	}
-	// schema.UpperBound cuts at the default length, so it gets only the end of what is kept, padded past that length.
-	start, greatest := max(m-truncated, 0).keep(v), "\xff"
-	if v.Type.Kind == types.KindText {
-		greatest = string(utf8.MaxRune)
-	}
-	end := string(kept[len(start):]) + strings.Repeat(greatest, int(truncated))
-	raised, ok := schema.UpperBound(types.NewBytes(v.Type, end))
-	return append(start, raised...), ok
 }

@@ -88,9 +88,8 @@ func TestFooterBoundsEncloseLongValues(t *testing.T) {
 		{types.Text, "", "", ""},
 		{types.Text, long("a", 64), long("a", 64), long("a", 64)},
 		{types.Text, long("a", 65), long("a", 64), long("a", 63) + "b"},
-		{types.Text, long("€", 30), long("€", 21), long("€", 20) + "₭"},
-		{types.Text, "a" + long("\U0010ffff", 20), "a" + long("\U0010ffff", 15), "b"},
-		{types.Text, "a" + long("\ud7ff", 30), "a" + long("\ud7ff", 21), "b"},
+		{types.Text, long("€", 70), long("€", 64), long("€", 63) + "₭"},
+		{types.JSON, `"` + long("a", 70) + `"`, `"` + long("a", 63), `"` + long("a", 62) + "b"},
 		{types.Binary, "\x01" + long("\xff", 70), "\x01" + long("\xff", 63), "\x02"},
 		{types.Binary, long("\xff", 70), long("\xff", 64), long("\xff", 70)},
 	} {

@@ -4,18 +4,18 @@ import (
 	"bytes"
 	"math"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/apache/arrow-go/v18/parquet/metadata"
 
 	"github.com/tarn-sql/tarn/sql/decimal"
 	"github.com/tarn-sql/tarn/sql/types"
 	"github.com/tarn-sql/tarn/storage/parquet/internal/encode"
+	"github.com/tarn-sql/tarn/storage/prune"
 	"github.com/tarn-sql/tarn/storage/vector"
 )
 
-// maxBoundBytes is where the footer's bounds of text and binary columns are cut.
-const maxBoundBytes = 64
+// boundLength is how many characters of a text, or bytes of a binary value, the footer's bounds keep.
+const boundLength = 64
 
 // Statistics describes the values of a leaf.
 type Statistics struct {
@@ -147,48 +147,19 @@ func (s *Statistics) describe(chunk *metadata.ColumnChunkMetaDataBuilder) {
 		chunk.SetStats(encoded)
 		return
 	}
-	low, high := s.Min.Text(), s.Max.Text()
-	if t := s.Min.Type; t.Layout() == types.LayoutBytes {
-		encoded.SetMin([]byte(prefix(low, t))).SetMax([]byte(upperBound(high, t)))
-	} else {
-		encoded.SetMin(encode.Plain(nil, vector.Of(t, s.Min))).SetMax(encode.Plain(nil, vector.Of(t, s.Max)))
+	low, high := prune.ShortMin(s.Min, boundLength), prune.ShortMax(s.Max, boundLength)
+	if high.IsNull() {
+		high = s.Max
 	}
+	encoded.SetMin(encodeBound(low)).SetMax(encodeBound(high))
 	chunk.SetStats(encoded)
 	footer := chunk.Contents().MetaData.Statistics
-	footer.IsMinValueExact, footer.IsMaxValueExact = new(len(low) <= maxBoundBytes), new(len(high) <= maxBoundBytes)
+	footer.IsMinValueExact, footer.IsMaxValueExact = new(low.Identical(s.Min)), new(high.Identical(s.Max))
 }
 
-// prefix cuts a long value, between characters if it is text.
-func prefix(value string, t types.Type) string {
-	if len(value) <= maxBoundBytes {
-		return value
+func encodeBound(v types.Value) []byte {
+	if v.Type.Layout() == types.LayoutBytes {
+		return []byte(v.Text())
 	}
-	end := maxBoundBytes
-	for t.Kind != types.KindBinary && end > 0 && !utf8.RuneStart(value[end]) {
-		end--
-	}
-	return value[:end]
-}
-
-// upperBound returns a short value that sorts after a long one, or the value itself if there is none.
-func upperBound(value string, t types.Type) string {
-	if len(value) <= maxBoundBytes {
-		return value
-	}
-	for head := prefix(value, t); head != ""; {
-		if t.Kind == types.KindBinary {
-			last := head[len(head)-1]
-			head = head[:len(head)-1]
-			if last < math.MaxUint8 {
-				return head + string([]byte{last + 1})
-			}
-			continue
-		}
-		last, size := utf8.DecodeLastRuneInString(head)
-		head = head[:len(head)-size]
-		if last != utf8.RuneError && utf8.ValidRune(last+1) {
-			return head + string(last+1)
-		}
-	}
-	return value
+	return encode.Plain(nil, vector.Of(v.Type, v))
 }
