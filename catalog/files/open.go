@@ -30,7 +30,7 @@ type Opener struct {
 // Open returns the rows of the files that the patterns match, in the patterns' order. format is the name of one
 // of the Formats, or empty to go by the files' extensions.
 func (o Opener) Open(
-	ctx context.Context, format string, patterns []string, options map[string]types.Value,
+	ctx context.Context, format string, patterns []string, options Options,
 ) (scan.Source, error) {
 	infos, err := o.find(ctx, patterns)
 	if err != nil {

@@ -11,6 +11,35 @@ import (
 	"github.com/tarn-sql/tarn/storage/vector"
 )
 
+// Options says how to read or write files, by the options' names in lower case.
+type Options map[string]types.Value
+
+// Take removes an option that is text, and returns its value in lower case, or nothing.
+func (o Options) Take(key string) string {
+	value := o[key]
+	delete(o, key)
+	return strings.ToLower(value.Text())
+}
+
+// Assume sets an option unless it is given, under its name or another.
+func (o Options) Assume(key, value string, synonyms ...string) {
+	for _, name := range append(synonyms, key) {
+		if _, given := o[name]; given {
+			return
+		}
+	}
+	o[key] = types.NewText(value)
+}
+
+// AssumeDelimiter assumes the one that a CSV file's name implies.
+func (o Options) AssumeDelimiter(path string) {
+	usual := ","
+	if stem, _ := CutCompression(path); strings.HasSuffix(stem, ".tsv") {
+		usual = "\t"
+	}
+	o.Assume("delimiter", usual, "delim", "sep")
+}
+
 const (
 	filenameOption = "filename"
 	hiveOption     = "hive_partitioning"
@@ -25,7 +54,7 @@ type settings struct {
 }
 
 // readOptions passes to the format the options that it does not know.
-func readOptions(options map[string]types.Value, f format) (s settings, err error) {
+func readOptions(options Options, f format) (s settings, err error) {
 	s = settings{hivePartitioning: true, unionByName: true}
 	for _, name := range slices.Sorted(maps.Keys(options)) {
 		switch value := options[name]; strings.ToLower(name) {

@@ -77,8 +77,8 @@ func (c textContents) Splits(read reader.Read, request scan.Request) ([]scan.Spl
 	return splits, nil
 }
 
-// Delimiter returns the character between the fields of the first file of a source, or zero if that is not CSV.
-func Delimiter(of scan.Source) byte {
+// delimiterOf returns the character between the fields of the first file of a source, or zero if that is not CSV.
+func delimiterOf(of scan.Source) byte {
 	if files := csvFiles(of); len(files) > 0 {
 		return files[0].Delimiter()
 	}

@@ -59,13 +59,13 @@ func (st *statement) changing(verb string, ref *ast.TableRef, bind func(lake.Tar
 			return 0, err
 		}
 		defer w.abort()
-		return w.change(changes, t.Metadata().Properties().Get("write."+strings.ToLower(verb)+".mode", copyOnWrite))
+		return w.applyChanges(changes, t.Metadata().Properties().Get("write."+strings.ToLower(verb)+".mode", copyOnWrite))
 	}), err
 }
 
-// change runs a plan of changes, commits them, and returns their number. Both modes first find the positions of the
-// rows to remove. One then writes those down, and the other writes their files again without them.
-func (w *tableWriter) change(changes plan.Node, mode string) (int64, error) {
+// applyChanges runs a plan of changes, commits them, and returns their number. Both modes first find the positions of
+// the rows to remove. One then writes those down, and the other writes their files again without them.
+func (w *tableWriter) applyChanges(changes plan.Node, mode string) (int64, error) {
 	changes, err := w.optimize(changes)
 	if err != nil {
 		return 0, err

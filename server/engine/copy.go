@@ -10,37 +10,6 @@ import (
 	"github.com/tarn-sql/tarn/sql/types"
 )
 
-// copyOptions has the options of a COPY that are yet to be followed, as text.
-type copyOptions map[string]types.Value
-
-// take removes an option, and returns its value in lower case, or nothing.
-func (o copyOptions) take(key string) string {
-	value := o[key]
-	delete(o, key)
-	return strings.ToLower(value.Text())
-}
-
-// assume sets an option unless it is given, under its name or another.
-func (o copyOptions) assume(key, value string, synonyms ...string) {
-	for _, name := range append(synonyms, key) {
-		if _, given := o[name]; given {
-			return
-		}
-	}
-	o[key] = types.NewText(value)
-}
-
-// delimiterSynonyms are the other names of the CSV option delimiter.
-var delimiterSynonyms = []string{"delim", "sep"}
-
-// usualDelimiter is the one that a CSV file's name implies.
-func usualDelimiter(path string) string {
-	if stem, _ := files.CutCompression(path); strings.HasSuffix(stem, ".tsv") {
-		return "\t"
-	}
-	return ","
-}
-
 func (st *statement) copy(syntax *ast.Copy) (action, error) {
 	switch {
 	case syntax.Path == "" && syntax.Query != nil:
@@ -52,7 +21,7 @@ func (st *statement) copy(syntax *ast.Copy) (action, error) {
 	if err != nil {
 		return action{}, err
 	}
-	format, err := copyFormat(syntax, options.take("format"))
+	format, err := copyFormat(syntax, options.Take("format"))
 	if err != nil {
 		return action{}, at(syntax.Pos, err)
 	}
@@ -62,8 +31,8 @@ func (st *statement) copy(syntax *ast.Copy) (action, error) {
 	return st.copyFrom(syntax, format, options)
 }
 
-func (st *statement) readCopyOptions(given []ast.Property) (copyOptions, error) {
-	options := copyOptions{}
+func (st *statement) readCopyOptions(given []ast.Property) (files.Options, error) {
+	options := files.Options{}
 	for _, option := range given {
 		switch option.Value.(type) {
 		case *ast.Row, *ast.Star:

@@ -10,7 +10,7 @@ import (
 )
 
 // copyFrom inserts a file's columns by name if the table has them all, and otherwise by position.
-func (st *statement) copyFrom(syntax *ast.Copy, format string, options copyOptions) (action, error) {
+func (st *statement) copyFrom(syntax *ast.Copy, format string, options files.Options) (action, error) {
 	t, err := st.findTarget(syntax.Table)
 	if err != nil {
 		return action{}, err
@@ -21,16 +21,16 @@ func (st *statement) copyFrom(syntax *ast.Copy, format string, options copyOptio
 			insert.Columns = append(insert.Columns, ast.Ident{Name: field.Name, Pos: syntax.Pos})
 		}
 	}
-	file := copiedFile{ctx: st.ctx, opener: st.opener(), format: format, path: st.path(syntax.Path)}
+	file := files.Copied{Opener: st.opener(), Format: format, Path: st.path(syntax.Path)}
 	for _, column := range insert.Columns {
 		found := types.FindField(t.Fields, column.Name)
 		if found < 0 {
 			return action{}, sqlerr.New(sqlerr.UndefinedColumn, "column %q of the table does not exist", column.Name).
 				Suggesting(column.Name, types.Names(t.Fields)).At(column.Pos)
 		}
-		file.columns = append(file.columns, t.Fields[found])
+		file.Columns = append(file.Columns, t.Fields[found])
 	}
-	source, byName, err := file.open(options)
+	source, byName, err := file.Open(st.ctx, options)
 	if err != nil {
 		return action{}, at(syntax.Pos, err)
 	}
@@ -39,7 +39,7 @@ func (st *statement) copyFrom(syntax *ast.Copy, format string, options copyOptio
 	}
 	rows, err := st.insertAll(source, insert, t.Fields)
 	if err != nil {
-		return action{}, sqlerr.From(err).WithDetail("The columns of %q are %q.", syntax.Path, visibleNames(source))
+		return action{}, sqlerr.From(err).WithDetail("The columns of %q are %q.", syntax.Path, files.VisibleNames(source))
 	}
 	rows = storedAs(rows, t.Fields)
 	return counting("COPY", rows, func() (int64, error) {
@@ -59,5 +59,3 @@ type openedFile struct {
 
 // File implements binder.Catalog.
 func (f openedFile) File(string) (plan.Table, error) { return f.source, nil }
-
-func visibleNames(source plan.Table) []string { return types.Names(plan.FieldsOf(plan.ScanOf(source))) }

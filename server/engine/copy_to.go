@@ -18,13 +18,13 @@ import (
 )
 
 // outputs has the formats that COPY can write.
-var outputs = map[string]func(st *statement, path string, options copyOptions) (export.Format, error){
+var outputs = map[string]func(st *statement, path string, options files.Options) (export.Format, error){
 	"parquet": (*statement).parquetOutput,
 	"csv":     (*statement).csvOutput,
 }
 
 // copyTo writes a file that is no part of the transaction, and so stays after a rollback.
-func (st *statement) copyTo(syntax *ast.Copy, format string, options copyOptions) (action, error) {
+func (st *statement) copyTo(syntax *ast.Copy, format string, options files.Options) (action, error) {
 	node, err := st.binder.Query(syntax.Query)
 	if err != nil {
 		return action{}, err
@@ -41,20 +41,20 @@ func (st *statement) copyTo(syntax *ast.Copy, format string, options copyOptions
 	return counting("COPY", node, func() (int64, error) { return file.Write(st.ctx, rows) }), at(syntax.Pos, err)
 }
 
-func (st *statement) takeBool(options copyOptions, key string) (bool, error) {
-	options.assume(key, "false")
-	value, err := st.binder.Evaluator.Evaluate(plan.Cast(plan.Literal(types.NewText(options.take(key))), types.Boolean))
+func (st *statement) takeBool(options files.Options, key string) (bool, error) {
+	options.Assume(key, "false")
+	value, err := st.binder.Evaluator.Evaluate(plan.Cast(plan.Literal(types.NewText(options.Take(key))), types.Boolean))
 	if err != nil {
 		return false, sqlerr.New(sqlerr.InvalidParameterValue, "option %q must be true or false", key)
 	}
 	return value.Bool(), nil
 }
 
-func (*statement) parquetOutput(_ string, options copyOptions) (export.Format, error) {
-	settings := writer.Options{Codec: options.take("compression")}
+func (*statement) parquetOutput(_ string, options files.Options) (export.Format, error) {
+	settings := writer.Options{Codec: options.Take("compression")}
 	if _, given := options["row_group_size"]; given {
 		var err error
-		if settings.RowGroupRows, err = strconv.Atoi(options.take("row_group_size")); err != nil || settings.RowGroupRows < 1 {
+		if settings.RowGroupRows, err = strconv.Atoi(options.Take("row_group_size")); err != nil || settings.RowGroupRows < 1 {
 			return nil, sqlerr.New(sqlerr.InvalidParameterValue, `option "row_group_size" must be a positive number of rows`)
 		}
 	}
@@ -66,11 +66,11 @@ func (*statement) parquetOutput(_ string, options copyOptions) (export.Format, e
 }
 
 // csvOutput writes a header unless told not to, since a raw file has nothing else to name its columns.
-func (st *statement) csvOutput(path string, options copyOptions) (export.Format, error) {
+func (st *statement) csvOutput(path string, options files.Options) (export.Format, error) {
 	_, implied := files.CutCompression(path)
-	compression := cmp.Or(options.take("compression"), implied, "none")
-	options.assume("header", "true")
-	options.assume("delimiter", usualDelimiter(path), delimiterSynonyms...)
+	compression := cmp.Or(options.Take("compression"), implied, "none")
+	options.Assume("header", "true")
+	options.AssumeDelimiter(path)
 	settings := csv.Options{ParseType: st.opener().ParseType}
 	for _, key := range slices.Sorted(maps.Keys(options)) {
 		if err := settings.Set(key, options[key]); err != nil {

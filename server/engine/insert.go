@@ -61,7 +61,7 @@ func (w *tableWriter) overwrite(syntax *ast.Insert) error {
 		if err != nil {
 			return err
 		}
-		_, err = w.change(removals, copyOnWrite)
+		_, err = w.applyChanges(removals, copyOnWrite)
 		return err
 	}
 	var err error

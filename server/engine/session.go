@@ -214,5 +214,5 @@ func (st *statement) perform(a action, out Output) (tag string, err error) {
 	if tag, err = a.run(); err != nil {
 		return "", err
 	}
-	return tag, st.settle()
+	return tag, st.finishForWorkers()
 }

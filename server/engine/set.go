@@ -56,8 +56,8 @@ func (s *Session) Reported() map[string]string {
 	return reported
 }
 
-// change sets a setting, for the session or with local until the transaction ends.
-func (st *statement) change(name, value string, local bool) error {
+// changeSetting sets a setting, for the session or with local until the transaction ends.
+func (st *statement) changeSetting(name, value string, local bool) error {
 	s := st.session
 	found, err := setting.Find(name)
 	if err != nil {
@@ -77,7 +77,7 @@ func (st *statement) set(syntax *ast.Set) action {
 		if syntax.Values == nil {
 			return st.restore(syntax.Name, syntax.Local)
 		}
-		return st.change(syntax.Name, strings.Join(syntax.Values, ", "), syntax.Local)
+		return st.changeSetting(syntax.Name, strings.Join(syntax.Values, ", "), syntax.Local)
 	})
 }
 
@@ -86,7 +86,7 @@ func (st *statement) restore(name string, local bool) error {
 	if err != nil {
 		return err
 	}
-	return st.change(name, st.session.defaults.Shown(found), local)
+	return st.changeSetting(name, st.session.defaults.Shown(found), local)
 }
 
 func (st *statement) reset(syntax *ast.Reset) action {
@@ -113,7 +113,7 @@ func (st *statement) use(syntax *ast.Use) action {
 		if _, err := st.transaction.SchemaProperties(st.ctx, schema); err != nil && schema != pgcatalog.InformationSchema {
 			return sqlerr.From(err).At(syntax.Name[0].Pos)
 		}
-		return st.change("search_path", schema, false)
+		return st.changeSetting("search_path", schema, false)
 	})
 }
 

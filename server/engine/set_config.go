@@ -87,7 +87,7 @@ func (st *statement) setConfig(args []*vector.Vector, rows int, out *vector.Vect
 
 func (st *statement) applySetConfig() error {
 	for changed, to := range st.configured.values {
-		if err := st.change(changed.Name, to.value, to.local); err != nil {
+		if err := st.changeSetting(changed.Name, to.value, to.local); err != nil {
 			return err
 		}
 	}

@@ -120,8 +120,8 @@ func (st *statement) systemFunction(name string) plan.Table {
 	return nil
 }
 
-// settle does what a statement's workers had to leave to the session's own goroutine.
-func (st *statement) settle() error {
+// finishForWorkers does what a statement's workers had to leave to the session's own goroutine.
+func (st *statement) finishForWorkers() error {
 	for _, message := range st.system.Warnings() {
 		st.warn(sqlerr.Warning, "%s", message)
 	}

@@ -108,7 +108,7 @@ func (st *statement) opener() files.Opener {
 	return files.Opener{Store: st.engine.files, Footers: st.engine.footers, ParseType: parseType, Zone: st.settings.Zone}
 }
 
-func (st *statement) openFiles(format string, patterns []string, options map[string]types.Value) (plan.Table, error) {
+func (st *statement) openFiles(format string, patterns []string, options files.Options) (plan.Table, error) {
 	resolved := make([]string, len(patterns))
 	for i, pattern := range patterns {
 		resolved[i] = st.pattern(pattern)
@@ -117,7 +117,7 @@ func (st *statement) openFiles(format string, patterns []string, options map[str
 }
 
 // openPatterns is openFiles for patterns that already start at the search path.
-func (st *statement) openPatterns(format string, resolved []string, options map[string]types.Value) (plan.Table, error) {
+func (st *statement) openPatterns(format string, resolved []string, options files.Options) (plan.Table, error) {
 	key := fmt.Sprintf("%q %q %q", format, resolved, options)
 	if st.rawFiles[key] == nil {
 		source, err := st.opener().Open(st.ctx, format, resolved, options)

@@ -210,7 +210,7 @@ func (st *statement) setTransaction(syntax *ast.SetTransaction) action {
 			return st.setModes(syntax.Modes)
 		}
 		if readOnly := syntax.Modes.ReadOnly; readOnly != nil {
-			if err := st.change("default_transaction_read_only", setting.OnOff(*readOnly), false); err != nil {
+			if err := st.changeSetting("default_transaction_read_only", setting.OnOff(*readOnly), false); err != nil {
 				return err
 			}
 		}

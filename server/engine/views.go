@@ -22,7 +22,7 @@ type temporaryView struct {
 	columns    []types.Field // as they were when it was made
 	// pattern and options are set for CREATE TEMPORARY VIEW ... USING.
 	pattern string
-	options map[string]types.Value
+	options files.Options
 }
 
 func (st *statement) createView(syntax *ast.CreateView) (action, error) {
@@ -66,7 +66,7 @@ func (st *statement) defineTemporaryView(syntax *ast.CreateView) (*temporaryView
 	if !files.IsFormat(strings.ToLower(syntax.Using.Name)) || len(syntax.Columns) > 0 {
 		return nil, sqlerr.Unsupported("a view USING %s, or with columns that have no types,", syntax.Using.Name).At(syntax.Using.Pos)
 	}
-	view.options = map[string]types.Value{}
+	view.options = files.Options{}
 	for _, property := range syntax.Properties {
 		value, err := st.binder.Constant(property.Value, types.Unknown, "OPTIONS")
 		if err != nil {
@@ -83,7 +83,7 @@ func (st *statement) defineTemporaryView(syntax *ast.CreateView) (*temporaryView
 }
 
 // declareFileColumns turns the columns of a view of CSV files into the option that names and types them.
-func (st *statement) declareFileColumns(syntax *ast.CreateView, options map[string]types.Value) error {
+func (st *statement) declareFileColumns(syntax *ast.CreateView, options files.Options) error {
 	if syntax.FileColumns == nil {
 		return nil
 	}
