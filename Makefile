@@ -33,10 +33,11 @@ lint:
 	golangci-lint run
 
 # Runs each fuzz target for FUZZTIME, one at a time. FUZZFLAGS is for go test, such as -parallel=1.
+# By default, shrinking one new input can take a minute of that time.
 fuzz:
 	grep -r -o --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' . | while IFS=': ' read -r file _ target; do \
 		echo "$$target in $${file%/*}"; \
-		go test "$${file%/*}" -run='^$$' -fuzz="^$$target\$$" -fuzztime=$(FUZZTIME) $(FUZZFLAGS) || exit; \
+		go test "$${file%/*}" -run='^$$' -fuzz="^$$target\$$" -fuzztime=$(FUZZTIME) -fuzzminimizetime=2s $(FUZZFLAGS) || exit; \
 	done
 
 # BENCHFLAGS is for the benchmark, such as -mode=scaling. With -help it lists its flags.
