@@ -70,6 +70,8 @@ func (e *estimator) conditionShare(condition plan.Expr) float64 {
 		return e.valueShare(args[0])
 	case name == "<>":
 		return 1 - e.valueShare(args[0])
+	case name == "like" || name == "ilike": // a search, which is as picky as an equality
+		return equalityShare
 	case apply.Op == plan.OpIn:
 		return min(e.valueShare(apply.Args[0])*float64(len(apply.Args)-1), 1)
 	case apply.Op == plan.OpIsNull:
