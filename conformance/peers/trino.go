@@ -2,16 +2,15 @@ package peers
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"net/http"
+	"database/sql"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	_ "github.com/trinodb/trino-go-client/trino" // the driver for the probe
 )
 
 // Trino starts Trino, and returns its URL. For each of catalogs it has an Iceberg catalog of that name, in the PostgreSQL
@@ -36,12 +35,15 @@ func startTrino(t Owner, postgres, s3 string, catalogs []string, javaFlags ...st
 	address := "http://" + loopback + ":" + port
 	must(t, os.MkdirAll(filepath.Join(folder, "etc", "catalog"), 0o755))
 	must(t, os.Mkdir(filepath.Join(folder, "plugin"), 0o755))
-	must(t, os.Symlink(filepath.Join(home, "plugin", "iceberg"), filepath.Join(folder, "plugin", "iceberg")))
+	for _, plugin := range []string{"iceberg", "tpch"} {
+		must(t, os.Symlink(filepath.Join(home, "plugin", plugin), filepath.Join(folder, "plugin", plugin)))
+	}
 	write := func(name string, properties ...string) {
 		must(t, os.WriteFile(filepath.Join(folder, "etc", name+".properties"), []byte(strings.Join(properties, "\n")), 0o600))
 	}
 	write("config", "node.environment=test", "node.bind-ip="+loopback, "node.internal-address="+loopback,
 		"http-server.http.port="+port, "http-server.log.enabled=false", "discovery.uri="+address)
+	write("catalog/tpch", "connector.name=tpch")
 	database, err := url.Parse(postgres)
 	must(t, err)
 	for _, name := range catalogs {
@@ -58,26 +60,12 @@ func startTrino(t Owner, postgres, s3 string, catalogs []string, javaFlags ...st
 		"-XX:ReservedCodeCacheSize=256M", "-Djdk.attach.allowAttachSelf=true", "-Dfile.encoding=UTF-8",
 		"-Dconfig=etc/config.properties", "-cp", filepath.Join(home, "lib", "*"), "io.trino.server.TrinoServer")...)
 	server.Dir, server.Env = folder, []string{"HOME=" + folder, "AWS_EC2_METADATA_DISABLED=true"}
-	serve(t, server, syscall.SIGKILL, func(ctx context.Context) error { return trinoHasStarted(ctx, address) })
+	// Trino says that it has started some seconds before it knows of a node that can read a table.
+	client, err := sql.Open("trino", "http://probe@"+loopback+":"+port)
+	must(t, err)
+	defer func() { _ = client.Close() }()
+	serve(t, server, syscall.SIGKILL, func(ctx context.Context) error {
+		return client.QueryRowContext(ctx, "SELECT max(name) FROM tpch.tiny.nation").Scan(new(string))
+	})
 	return address
-}
-
-func trinoHasStarted(ctx context.Context, address string) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address+"/v1/info", nil)
-	if err != nil {
-		return err
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = response.Body.Close() }()
-	info := struct{ Starting bool }{Starting: true}
-	if err := json.NewDecoder(response.Body).Decode(&info); err != nil {
-		return fmt.Errorf("%s: %w", response.Status, err)
-	}
-	if info.Starting {
-		return errors.New("it is still starting")
-	}
-	return nil
 }
