@@ -6,6 +6,8 @@ FUZZTIME ?= 1m
 # RACE is where goroutines meet. The other tests would take the race detector past CI's time.
 RACE ?= ./storage/mem ./storage/objstore ./storage/parquet/reader ./catalog/iceberg/table ./exec/pipeline \
 	./conformance/slt ./conformance/protocol ./conformance/transactions
+# RACESKIP leaves out reruns of the same cases: the SQL files in their less concurrent ways, and a second catalog.
+RACESKIP ?= TestTarn/.*/.*/(default|tiny_batches|rules_off)|TestSessions/SQLite
 
 export CGO_ENABLED = 0
 # The shell reads the version from here, so that no tag's name can become a command.
@@ -22,11 +24,12 @@ dist:
 run: build
 	bin/tarn demo --listen 127.0.0.1:5433
 
+# Vetting is lint's job. Left on, it would analyse every dependency again for test, and again for race.
 test:
-	go test ./...
+	go test -vet=off ./...
 
 race:
-	CGO_ENABLED=1 go test -race $(RACE)
+	CGO_ENABLED=1 go test -vet=off -race -skip='$(RACESKIP)' $(RACE)
 
 lint:
 	go vet ./...
